@@ -1,0 +1,89 @@
+"""What a source is: splits of plain data, read in Python as batches or in Java as chunks."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar
+
+Record = TypeVar("Record")
+
+Layout = str | Sequence[Any]
+"""The shape in which compiled code expects a record; see `redlib.kernel.Layout` in Java."""
+
+
+class Place(Protocol):
+    """Where a record is. Cheap to make and to pickle: lines are counted only when asked for."""
+
+    @property
+    def path(self) -> str | None: ...
+
+    @property
+    def number(self) -> int:
+        """The line or page, from 1, or the index, from 0."""
+
+    def __str__(self) -> str:
+        """For a message: `weather.txt, line 12` or `index 3`."""
+
+
+@dataclass(frozen=True)
+class Batch(Generic[Record]):
+    """Consecutive records, and the place of the one at each index."""
+
+    records: list[Record]
+    place: Callable[[int], Place]
+
+
+@dataclass(frozen=True)
+class BadRecord:
+    """A record that could not be read. Reading goes on after it."""
+
+    error: Exception
+    place: Place
+
+
+@dataclass(frozen=True)
+class Chunk(Generic[Record]):
+    """Whole records for a Java reader: bytes `start` to `end` of a file or of a buffer."""
+
+    reader: Sequence[Any]
+    """The reader's name and options, as `redlib.kernel.Readers` takes them."""
+    data: str | bytes | memoryview
+    start: int
+    end: int
+    replay: Callable[[int, bytes], Iterator[Batch[Record] | BadRecord]]
+    """Reads in Python what Java handed back, given its position in `data` and its bytes."""
+
+
+class Split(Protocol[Record]):
+    """A run of whole records. Picklable, and readable by itself in any process."""
+
+    @property
+    def size(self) -> int:
+        """Its share of the source's `size`."""
+
+    def read(self) -> Iterator[Batch[Record] | BadRecord]:
+        """The records in order, in batches of bounded size."""
+
+    def chunks(self, layout: Layout) -> Iterator[Chunk[Record] | Batch[Record] | BadRecord]:
+        """The same records for Java. Those that Java cannot be given come as batches."""
+
+
+class Source(ABC, Generic[Record]):
+    """The input of a job, as of one run."""
+
+    unit: str
+    """What `size` counts: "B", "records" or "pages"."""
+
+    @abstractmethod
+    def size(self) -> int | None:
+        """How much there is to read, if that is known."""
+
+    @abstractmethod
+    def splits(self, size: int | None = None) -> Iterator[Split[Record]]:
+        """Cut the input, lazily and in order, into splits of about `size` units."""
+
+    @abstractmethod
+    def examples(self) -> Sequence[Record]:
+        """A few records that show the compiler their type. Consumes nothing."""
