@@ -10,7 +10,7 @@ from typing import Any, Generic, Protocol, TypeVar
 Record = TypeVar("Record")
 
 Layout = str | Sequence[Any]
-"""The shape in which compiled code expects a record; see `redlib.kernel.Layout` in Java."""
+"""The shape in which compiled code expects a record; see `redlib.runtime.Layout` in Java."""
 
 
 class Place(Protocol):
@@ -48,7 +48,7 @@ class Chunk(Generic[Record]):
     """Whole records for a Java reader: bytes `start` to `end` of a file or of a buffer."""
 
     reader: Sequence[Any]
-    """The reader's name and options, as `redlib.kernel.Readers` takes them."""
+    """The reader's name and options, as `redlib.kernel.Reader.of` takes them."""
     data: str | bytes | memoryview
     start: int
     end: int

@@ -1,0 +1,12 @@
+package redlib.runtime;
+
+/** Thrown only where Python is certain to raise the exception named, so that a mapper's {@code except} may catch it. */
+public final class Raised extends RuntimeException {
+    public static final Raised VALUE_ERROR = new Raised("ValueError");
+
+    private static final long serialVersionUID = 1L;
+
+    private Raised(String name) {
+        super(name, null, false, false);
+    }
+}
