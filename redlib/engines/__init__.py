@@ -1,0 +1,33 @@
+"""Where a job runs. Each engine is imported only when it is asked for."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from redlib.engines.base import Engine
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+NAMES = ("auto", "serial", "threads", "processes", "jvm", "hadoop", "spark")
+"""The engine called "serial" is the class `Serial` in `redlib.engines.serial`, and so on."""
+
+
+def find_engine(engine: str | Engine | Executor) -> Engine:
+    """The engine that an `engine=` argument stands for."""
+    if isinstance(engine, Engine):
+        return engine
+    if isinstance(engine, str):
+        if engine not in NAMES:
+            raise ValueError(f"unknown engine {engine!r}; choose from {', '.join(NAMES)}")
+        named: Engine = getattr(import_module(f"{__name__}.{engine}"), engine.title())()
+        return named
+
+    from concurrent.futures import Executor
+
+    from redlib.engines.executor import OnExecutor
+
+    if not isinstance(engine, Executor):
+        raise TypeError(f"engine must be a name, an Engine or an Executor, not {engine!r}")
+    return OnExecutor(engine)

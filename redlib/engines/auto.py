@@ -1,0 +1,7 @@
+"""Picks an engine."""
+
+from redlib.engines.serial import Serial
+
+
+class Auto(Serial):
+    pass

@@ -1,0 +1,141 @@
+"""Records through the real mapper into an accumulator: the loop behind every Python engine."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from copy import deepcopy
+from itertools import chain
+from operator import length_hint
+from typing import TYPE_CHECKING, Any
+
+from redlib.engines.errors import Failure
+from redlib.sources.base import BadRecord, Batch
+
+if TYPE_CHECKING:
+    from redlib.reductions import Accumulator, Aggregation
+
+Mapper = Callable[[Any], Any]
+
+_CO_GENERATOR = 0x20  # inspect.CO_GENERATOR; that module is slow to import.
+_PLAIN = frozenset({tuple, int, float, str, bool, bytes, dict, set, frozenset})
+
+
+class Folder:
+    """Folds batches into `accumulator`, and passes each failing record to `report`.
+
+    With `keep_going`, a failing record contributes nothing and folding goes on. Without it the
+    first failure ends the folding, and the accumulator is of no further use.
+    """
+
+    def __init__(
+        self,
+        mapper: Mapper,
+        reduction: Aggregation[Any, Any, Any],
+        report: Callable[[Failure], object],
+        keep_going: bool,
+    ) -> None:
+        self.accumulator: Accumulator[Any, Any, Any] = reduction.accumulator()
+        self.stopped = False
+        self._mapper = mapper
+        self._reduction = reduction
+        self._report = report
+        self._keep_going = keep_going
+        code = getattr(mapper, "__code__", None)
+        self._yields = bool(code and code.co_flags & _CO_GENERATOR)
+        self._records: list[Any] = []
+
+    def fold(self, items: Iterable[Batch[Any] | BadRecord]) -> None:
+        """Fold what a split's `read` or a chunk's `replay` gives."""
+        for item in items:
+            if isinstance(item, BadRecord):
+                failures = [Failure(item.place, item.error)]
+            else:
+                self._records = item.records.copy()
+                if self.stopped:
+                    return
+                errors = self._fold_sound() if self._keep_going else self._fold_until_error()
+                if self.stopped:
+                    return
+                failures = [Failure(item.place(index), errors[index]) for index in sorted(errors)]
+            for failure in failures:
+                self._report(failure)
+                if not self._keep_going:
+                    self.stopped = True
+                    return
+
+    def stop(self) -> None:
+        """From another thread: end after the record in hand, at no cost to the loop."""
+        self.stopped = True
+        self._records.clear()
+
+    def _fold_until_error(self) -> dict[int, Exception]:
+        records = iter(self._records)
+        try:
+            self.accumulator.add_all(self._values(records))
+        except Exception as error:
+            return {len(self._records) - length_hint(records) - 1: error}
+        return {}
+
+    def _fold_sound(self) -> dict[int, Exception]:
+        """Fold the records that do not fail, each whole or not at all."""
+        errors: dict[int, Exception] = {}
+        held: dict[int, list[Any]] = {}
+        values_of = self._mapper if self._yields else lambda record: self._values((record,))
+        for index, record in enumerate(self._records):
+            try:
+                held[index] = list(map(_as_it_is_now, values_of(record)))
+            except Exception as error:
+                errors[index] = error
+        self._fold_held(list(held), held, errors)
+        return errors
+
+    def _fold_held(
+        self, indexes: list[int], held: dict[int, list[Any]], errors: dict[int, Exception]
+    ) -> None:
+        """Fold these records' values, halving the range to find any that the reduction rejects."""
+        trial = self._reduction.accumulator()
+        try:
+            trial.add_all(chain.from_iterable(map(held.__getitem__, indexes)))
+            self.accumulator.merge(trial)
+            return
+        except Exception as error:
+            if len(indexes) <= 1:
+                errors.update(dict.fromkeys(indexes, error))
+                return
+        middle = len(indexes) // 2
+        self._fold_held(indexes[:middle], held, errors)
+        self._fold_held(indexes[middle:], held, errors)
+
+    def _values(self, records: Iterable[Any]) -> Iterator[Any]:
+        if self._yields:
+            return chain.from_iterable(map(self._mapper, records))
+        return self._returned_values(records)
+
+    def _returned_values(self, records: Iterable[Any]) -> Iterator[Any]:
+        mapper = self._mapper
+        for record in records:
+            value = mapper(record)
+            if type(value) in _PLAIN:
+                yield value
+            elif isinstance(value, Iterator):
+                yield from value
+            elif isinstance(value, list) and not self._reduction.takes_collections:
+                raise TypeError(
+                    f"the mapper returned a list, which {self._reduction!r} does not take as one "
+                    "value; to give each item, write `yield from items` or `return iter(items)`"
+                )
+            else:
+                yield value
+
+
+def _as_it_is_now(value: Any) -> Any:
+    """A value that is safe to hold, though the mapper may change it and yield it again."""
+    try:
+        hash(value)
+    except TypeError:
+        if type(value) is tuple:
+            return tuple(map(_as_it_is_now, value))
+        if type(value) is dict:
+            return {key: _as_it_is_now(item) for key, item in value.items()}
+        return value.copy() if type(value) is set else deepcopy(value)
+    return value
