@@ -13,6 +13,10 @@ Layout = str | Sequence[Any]
 """The shape in which compiled code expects a record; see `redlib.runtime.Layout` in Java."""
 
 
+class SourceError(ValueError):
+    """Input that cannot be read any further. The message names the file and the cause."""
+
+
 class Place(Protocol):
     """Where a record is. Cheap to make and to pickle: lines are counted only when asked for."""
 
@@ -76,6 +80,13 @@ class Source(ABC, Generic[Record]):
     unit: str
     """What `size` counts: "B", "records" or "pages"."""
 
+    one_shot: bool = False
+    """Whether reading uses it up, as with a generator or a pipe: call `splits` only once."""
+
+    def for_run(self) -> Source[Record]:
+        """This source as it is now. A source of files lists them here, once for a run."""
+        return self
+
     @abstractmethod
     def size(self) -> int | None:
         """How much there is to read, if that is known."""
@@ -84,6 +95,16 @@ class Source(ABC, Generic[Record]):
     def splits(self, size: int | None = None) -> Iterator[Split[Record]]:
         """Cut the input, lazily and in order, into splits of about `size` units."""
 
+    def cluster_splits(self, size: int | None = None) -> Iterator[Split[Record]]:
+        """Like `splits`, but they name the data wherever they can, and do not carry it."""
+        return self.splits(size)
+
     @abstractmethod
     def examples(self) -> Sequence[Record]:
         """A few records that show the compiler their type. Consumes nothing."""
+
+
+def check_split_size(size: int | None) -> int | None:
+    if size is not None and (not isinstance(size, int) or size < 1):
+        raise ValueError(f"split_size must be a positive integer, not {size!r}")
+    return size

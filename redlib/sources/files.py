@@ -1,0 +1,191 @@
+"""All access to files: listing, opening, and noticing that one has changed.
+
+Another kind of storage is a `FileSystem`, registered in `SCHEMES`.
+"""
+
+from __future__ import annotations
+
+import errno
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from typing import BinaryIO, NamedTuple, Protocol
+
+from redlib.sources.base import SourceError
+
+Path = str | os.PathLike[str]
+Paths = Path | Iterable[Path]
+
+SCHEMES: dict[str, str] = {}
+"""From a URL scheme to the module whose `FILE_SYSTEM` serves it."""
+
+_CLUTTER = frozenset({"_SUCCESS", "_temporary", "__MACOSX", "Thumbs.db", "desktop.ini"})
+
+
+class File(NamedTuple):
+    """A file as it was when it was listed."""
+
+    path: str
+    """As the user spelled it: for messages and records."""
+    location: str
+    """The absolute path or URL, which means the same in every process."""
+    size: int | None
+    """None for a pipe or a device, which can be read only once, and only in this process."""
+    identity: int = 0
+    modified: int = 0
+
+
+class FileSystem(Protocol):
+    def list(self, pattern: str) -> Iterable[File]:
+        """The files that a path, folder or glob means, in a fixed order, less `is_clutter`."""
+
+    def open(self, file: File) -> BinaryIO:
+        """A seekable stream of the file's bytes, whose `read(n)` is short only at the end."""
+
+    def stat(self, file: File) -> File:
+        """The file as it is now."""
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a name found in a folder is hidden, or some tool's marker, and so is not input."""
+    return name.startswith((".", "~$")) or name in _CLUTTER
+
+
+class LocalFiles:
+    def list(self, pattern: str) -> Iterable[File]:
+        pattern = os.path.expanduser(pattern) if not os.path.lexists(pattern) else pattern
+        if os.path.lexists(pattern):
+            return self._named(pattern)
+        import glob
+
+        matches = sorted(glob.glob(pattern, recursive=True))
+        named = (path for path in matches if os.path.basename(path) not in _CLUTTER)
+        # `**` matches both a folder and the files in it.
+        return dict.fromkeys(file for path in named for file in self._named(path))
+
+    def open(self, file: File) -> BinaryIO:
+        return open(file.location, "rb", buffering=4096)
+
+    def stat(self, file: File) -> File:
+        return self._describe(file.path, file.location, os.stat(file.location))
+
+    def _named(self, path: str) -> Iterator[File]:
+        status = os.stat(path)
+        # Not abspath, which would drop the `link/..` of a path without following the link.
+        location = os.path.join(os.getcwd(), path) if not os.path.isabs(path) else path
+        if stat.S_ISDIR(status.st_mode):
+            yield from self._walk(path, location, {(status.st_dev, status.st_ino)})
+        else:
+            yield self._describe(path, location, status)
+
+    def _walk(self, path: str, location: str, seen: set[tuple[int, int]]) -> Iterator[File]:
+        path, location = os.path.join(path, ""), os.path.join(location, "")
+        for name in sorted(os.listdir(location)):
+            if is_clutter(name):
+                continue
+            status = os.stat(location + name)
+            if stat.S_ISREG(status.st_mode):
+                yield self._describe(path + name, location + name, status)
+            elif stat.S_ISDIR(status.st_mode) and (status.st_dev, status.st_ino) not in seen:
+                seen.add((status.st_dev, status.st_ino))
+                yield from self._walk(path + name, location + name, seen)
+
+    @staticmethod
+    def _describe(path: str, location: str, status: os.stat_result) -> File:
+        # These name another file in each process, or report a size that is not their length.
+        private = location.startswith(("/dev/stdin", "/dev/fd/", "/proc/", "/sys/"))
+        if private or not stat.S_ISREG(status.st_mode):
+            return File(path, location, None)
+        return File(path, location, status.st_size, status.st_ino, status.st_mtime_ns)
+
+
+_LOCAL = LocalFiles()
+
+
+def file_system(location: str) -> FileSystem:
+    scheme, separator, _ = location.partition("://")
+    if not separator or not scheme.isalnum():
+        return _LOCAL
+    if scheme not in SCHEMES:
+        raise SourceError(f"{location}: {scheme}:// is not a kind of storage that RedLib reads")
+    system: FileSystem = import_module(SCHEMES[scheme]).FILE_SYSTEM
+    return system
+
+
+def patterns(paths: Paths) -> tuple[str, ...]:
+    """One path or many, as strings."""
+    if isinstance(paths, str | bytes | os.PathLike):
+        return (os.fsdecode(paths),)
+    if hasattr(paths, "read") or not isinstance(paths, Iterable):
+        raise TypeError(f"expected a path or a list of paths, not {type(paths).__name__}")
+    return tuple(map(os.fsdecode, paths))
+
+
+def expand(paths: Paths) -> list[File]:
+    """The files that `paths` means now. A folder means every file under it, in name order."""
+    files: list[File] = []
+    for pattern in patterns(paths):
+        before = len(files)
+        files += file_system(pattern).list(pattern.removeprefix("file://"))
+        if len(files) == before:
+            raise FileNotFoundError(errno.ENOENT, "No file matches", pattern)
+    if not files:
+        raise FileNotFoundError("No file matches an empty list of paths")
+    return files
+
+
+def changed(file: File) -> SourceError:
+    return SourceError(f"{file.path} was shortened, replaced or removed while it was being read")
+
+
+def check_unchanged(file: File) -> None:
+    """Raise unless the bytes that were listed are still there. A log may have grown."""
+    if file.size is None:
+        return
+    try:
+        now = file_system(file.location).stat(file)
+    except FileNotFoundError:
+        raise changed(file) from None
+    if now != file and (now.identity != file.identity or (now.size or 0) <= file.size):
+        raise changed(file)
+
+
+class OpenFile:
+    """The bytes that a file had when it was listed, by position or in order."""
+
+    def __init__(self, file: File) -> None:
+        self.file = file
+        self.position = 0
+        try:
+            self._stream = file_system(file.location).open(file)
+        except FileNotFoundError:
+            raise changed(file) from None
+
+    def read(self, count: int) -> bytes:
+        if self.file.size is None:
+            data = self._stream.read(count)
+        else:
+            count = min(count, self.file.size - self.position)
+            data = self._stream.read(count) if count else b""
+            if len(data) < count:
+                raise changed(self.file)
+        self.position += len(data)
+        return data
+
+    def seek(self, position: int) -> None:
+        self.position = position
+        self._stream.seek(position)
+
+    def between(self, start: int, end: int) -> bytes:
+        self.seek(start)
+        return self.read(end - start)
+
+    def __enter__(self) -> OpenFile:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
+        self._stream.close()
+        # Checking last covers the whole time for which the file was open.
+        if kind is None:
+            check_unchanged(self.file)
