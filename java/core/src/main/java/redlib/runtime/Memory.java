@@ -53,6 +53,12 @@ public final class Memory {
         return view;
     }
 
+    public void pushCell(long value) {
+        int at = reserveCells(1);
+        cells[at] = value;
+        cellTop = at + 1;
+    }
+
     /** Pushes a copy of some UTF-8, and gives its view. */
     public long pushText(byte[] utf8) {
         int start = reserveBytes(utf8.length);

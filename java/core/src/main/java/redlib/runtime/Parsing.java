@@ -1,0 +1,220 @@
+package redlib.runtime;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+
+/** Python's {@code int(text)} and {@code float(text)}. Underscores and non-ASCII digits are left to Python. */
+public final class Parsing {
+    private static final long ZEROS = Words.repeat('0');
+    private static final long POINTS = Words.repeat('.' ^ '0');
+    private static final long[] TENS = {1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000};
+
+    /** What to divide by, given the byte of a word that held the point (8 for none), plus 16 if negative. */
+    private static final double[] SCALES = new double[32];
+
+    /** The decimal digits that always fit an unsigned long. */
+    private static final int MAX_DIGITS = 19;
+
+    static {
+        for (int point = 0; point <= 8; point++) {
+            SCALES[point] = TENS[Math.max(0, 7 - point)];
+            SCALES[point + 16] = -SCALES[point];
+        }
+    }
+
+    private Parsing() {
+    }
+
+    public static long toInt(Memory memory, long text) {
+        int length = View.length(text);
+        long word = Words.get(memory.bytes, View.start(text));
+        long negative = minusMask(word);
+        long digits = alignRight(word, negative, length);
+        if (length > 8 || length + negative <= 0 || nonDigits(digits) != 0) {
+            return toLongInt(memory.bytes, text);
+        }
+        return (value(digits) ^ negative) - negative;
+    }
+
+    /** Has no branch on the sign, the length or the place of the point, for up to eight characters. */
+    public static double toFloat(Memory memory, long text) {
+        int length = View.length(text);
+        if (length > 8) {
+            return toLongFloat(memory.bytes, text);
+        }
+        long word = Words.get(memory.bytes, View.start(text));
+        long negative = minusMask(word);
+        long digits = alignRight(word, negative, length);
+        long others = nonDigits(digits);
+        long point = (others & -others) >>> 7;
+        long hasPoint = -point >> 63;
+        if (((digits ^ POINTS) & point * 0xFF | others & others - 1) != 0 || length + negative + hasPoint <= 0) {
+            return toLongFloat(memory.bytes, text);
+        }
+        long before = point - 1 & hasPoint;
+        long joined = (digits & before) << 8 | digits & ~(before | point * 0xFF);
+        // Both numbers are exact doubles, so the quotient is correctly rounded.
+        return (int) value(joined) / SCALES[(Long.numberOfTrailingZeros(point) >>> 3 | (int) negative & 16) & 31];
+    }
+
+    /** All ones if the word starts with a minus sign. */
+    private static long minusMask(long word) {
+        return (word & 0xFF ^ '-') - 1 >> 63;
+    }
+
+    /** The first {@code length} characters as digit values in the word's last bytes, a minus sign counting as 0. */
+    private static long alignRight(long word, long negative, int length) {
+        return ((word ^ ZEROS) & ~(negative & 0xFF)) << -8 * length;
+    }
+
+    /** Flags the first byte that is above 9. Later flags are right unless a carry came from a non-ASCII byte. */
+    private static long nonDigits(long digits) {
+        return (digits + 0x76 * Words.ONES | digits) & Words.FLAGS;
+    }
+
+    /** The number that eight digit values spell, by joining neighbours three times. */
+    private static long value(long digits) {
+        long pairs = digits * (10 << 8 | 1) >>> 8 & 0x00FF00FF00FF00FFL;
+        long fours = pairs * (100 << 16 | 1) >>> 16 & 0x0000FFFF0000FFFFL;
+        return fours * (10_000L << 32 | 1) >>> 32;
+    }
+
+    /** The end of the run of digits at {@code from}. */
+    private static int skipDigits(byte[] bytes, int from, int end) {
+        int at = from;
+        long others = nonDigits(Words.get(bytes, at) ^ ZEROS);
+        while (others == 0 && at < end) {
+            at += 8;
+            others = nonDigits(Words.get(bytes, at) ^ ZEROS);
+        }
+        return Math.min(end, at + (Long.numberOfTrailingZeros(others) >>> 3));
+    }
+
+    private static long appendDigits(long number, byte[] bytes, int from, int end) {
+        long result = number;
+        for (int at = from; at < end; at += 8) {
+            int count = Math.min(8, end - at);
+            result = result * TENS[count] + value(alignRight(Words.get(bytes, at), 0, count));
+        }
+        return result;
+    }
+
+    private static long toLongInt(byte[] bytes, long text) {
+        long number = strip(bytes, text);
+        int end = View.end(number);
+        int start = skipSign(bytes, View.start(number), end);
+        if (start == end || skipDigits(bytes, start, end) != end) {
+            throw failure(bytes, text);
+        }
+        long magnitude = appendDigits(0, bytes, start, end);
+        if (end - start > MAX_DIGITS || magnitude < 0) {
+            throw Unusual.RECORD;
+        }
+        return bytes[View.start(number)] == '-' ? -magnitude : magnitude;
+    }
+
+    private static double toLongFloat(byte[] bytes, long text) {
+        long number = strip(bytes, text);
+        int end = View.end(number);
+        int whole = skipSign(bytes, View.start(number), end);
+        int wholeEnd = skipDigits(bytes, whole, end);
+        int fraction = wholeEnd < end && bytes[wholeEnd] == '.' ? wholeEnd + 1 : wholeEnd;
+        int fractionEnd = skipDigits(bytes, fraction, end);
+        int digitCount = wholeEnd - whole + fractionEnd - fraction;
+        double magnitude;
+        if (digitCount == 0) {
+            magnitude = named(bytes, View.between(whole, end));
+        } else {
+            int exponent = (fractionEnd == end ? 0 : exponent(bytes, fractionEnd, text, end)) - fractionEnd + fraction;
+            if (digitCount <= MAX_DIGITS) {
+                long digits = appendDigits(appendDigits(0, bytes, whole, wholeEnd), bytes, fraction, fractionEnd);
+                magnitude = PowersOfTen.scale(digits, exponent, false);
+            } else {
+                magnitude = scaleLeadingDigits(bytes, whole, fractionEnd, exponent);
+            }
+            if (Double.isNaN(magnitude)) {
+                magnitude = Double.parseDouble(ascii(bytes, View.between(whole, end)));
+            }
+        }
+        long sign = minusMask(bytes[View.start(number)]) << 63;
+        return Double.longBitsToDouble(Double.doubleToRawLongBits(magnitude) | sign);
+    }
+
+    private static double scaleLeadingDigits(byte[] bytes, int start, int end, int exponent) {
+        long digits = 0;
+        int kept = 0;
+        int dropped = 0;
+        for (int at = start; at < end; at++) {
+            if (bytes[at] == '.') {
+                continue;
+            }
+            if (kept < MAX_DIGITS) {
+                digits = digits * 10 + bytes[at] - '0';
+                kept += digits == 0 ? 0 : 1;
+            } else {
+                dropped++;
+            }
+        }
+        return PowersOfTen.scale(digits, exponent + dropped, dropped > 0);
+    }
+
+    private static int exponent(byte[] bytes, int at, long text, int end) {
+        int start = skipSign(bytes, at + 1, end);
+        if ((bytes[at] | 0x20) != 'e' || start == end || skipDigits(bytes, start, end) != end) {
+            throw failure(bytes, text);
+        }
+        if (end - start > 8) {
+            throw Unusual.RECORD;
+        }
+        int magnitude = (int) appendDigits(0, bytes, start, end);
+        return bytes[at + 1] == '-' ? -magnitude : magnitude;
+    }
+
+    private static double named(byte[] bytes, long name) {
+        if (View.length(name) == "inf".length() || View.length(name) == "infinity".length()) {
+            String lower = ascii(bytes, name).toLowerCase(Locale.ROOT);
+            if (lower.equals("nan")) {
+                return Double.NaN;
+            }
+            if ("infinity".startsWith(lower)) {
+                return Double.POSITIVE_INFINITY;
+            }
+        }
+        throw failure(bytes, name);
+    }
+
+    private static int skipSign(byte[] bytes, int at, int end) {
+        // '+' and '-' are 0x2B and 0x2D. Computed, since the sign of real data is close to random.
+        return at < end ? at + (((bytes[at] - '+' & ~2) == 0) ? 1 : 0) : at;
+    }
+
+    private static long strip(byte[] bytes, long text) {
+        int start = View.start(text);
+        int end = View.end(text);
+        while (start < end && isSpace(bytes[start])) {
+            start++;
+        }
+        while (start < end && isSpace(bytes[end - 1])) {
+            end--;
+        }
+        return View.between(start, end);
+    }
+
+    private static boolean isSpace(byte value) {
+        return value <= ' ' && (value == ' ' || value >= '\t' && value <= '\r');
+    }
+
+    private static String ascii(byte[] bytes, long text) {
+        return new String(bytes, View.start(text), View.length(text), StandardCharsets.ISO_8859_1);
+    }
+
+    /** A ValueError, unless the text has a character that Python might accept. */
+    private static RuntimeException failure(byte[] bytes, long text) {
+        for (int at = View.start(text); at < View.end(text); at++) {
+            if (bytes[at] < ' ' && !isSpace(bytes[at]) || bytes[at] == '_') {
+                return Unusual.RECORD;
+            }
+        }
+        return Raised.VALUE_ERROR;
+    }
+}

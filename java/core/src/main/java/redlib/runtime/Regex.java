@@ -1,0 +1,134 @@
+package redlib.runtime;
+
+import java.util.Arrays;
+
+/**
+ * The methods of Python's {@code re.Pattern}, for one thread. A match is a view of its groups, the whole match first.
+ *
+ * <p>It is built from what {@code redlib.compiler.regex} writes: the number of groups, the character classes, the two
+ * classes of a pattern that is a plain run of characters (or -1 twice), and the code for a {@link Backtracker}.
+ */
+public final class Regex {
+    /** In place of a match, or of a group that took no part in one. */
+    public static final long NO_MATCH = -1;
+
+    private final int groups;
+    private final CharClass runStart;
+    private final CharClass run;
+    private final Backtracker matcher;
+
+    public Regex(Memory memory, long program) {
+        int[] ints = new int[View.length(program)];
+        for (int i = 0; i < ints.length; i++) {
+            ints[i] = (int) memory.cells[View.start(program) + i];
+        }
+        groups = ints[0];
+        CharClass[] classes = new CharClass[ints[1]];
+        int at = 2;
+        for (int i = 0; i < classes.length; i++) {
+            int end = at + 1 + ints[at];
+            classes[i] = new CharClass(Arrays.copyOfRange(ints, at + 1, end));
+            at = end;
+        }
+        runStart = ints[at] < 0 ? null : classes[ints[at]];
+        run = ints[at] < 0 ? null : classes[ints[at + 1]];
+        matcher = new Backtracker(memory, Arrays.copyOfRange(ints, at + 2, ints.length), classes, groups);
+    }
+
+    public long match(Memory memory, long text) {
+        return matcher.match(text, false) ? pushGroups(memory, 0, NO_MATCH) : NO_MATCH;
+    }
+
+    public long fullmatch(Memory memory, long text) {
+        return matcher.match(text, true) ? pushGroups(memory, 0, NO_MATCH) : NO_MATCH;
+    }
+
+    public long search(Memory memory, long text) {
+        return matcher.findFirst(text) ? pushGroups(memory, 0, NO_MATCH) : NO_MATCH;
+    }
+
+    public long findAll(Memory memory, long text) {
+        if (run == null) {
+            return findAllByMatching(memory, text);
+        }
+        long runs = run.runs(memory, text);
+        return run == runStart ? runs : trimRuns(memory, runs);
+    }
+
+    /** Python's {@code split}, for a pattern without groups. */
+    public long split(Memory memory, long text) {
+        if (groups > 0) {
+            throw Unusual.RECORD;
+        }
+        int first = memory.cellTop;
+        int field = View.start(text);
+        for (boolean found = matcher.findFirst(text); found; found = matcher.findNext()) {
+            long match = matcher.group(0, NO_MATCH);
+            memory.pushCell(View.between(field, View.start(match)));
+            field = View.end(match);
+        }
+        memory.pushCell(View.between(field, View.end(text)));
+        return View.between(first, memory.cellTop);
+    }
+
+    /** Python's {@code sub}, for a replacement without backslashes. */
+    public long replaceAll(Memory memory, long text, long literal) {
+        int first = memory.byteTop;
+        int kept = View.start(text);
+        for (boolean found = matcher.findFirst(text); found; found = matcher.findNext()) {
+            long match = matcher.group(0, NO_MATCH);
+            append(memory, View.between(kept, View.start(match)));
+            append(memory, literal);
+            kept = View.end(match);
+        }
+        append(memory, View.between(kept, View.end(text)));
+        return View.between(first, memory.byteTop);
+    }
+
+    private static void append(Memory memory, long text) {
+        int at = memory.reserveBytes(View.length(text));
+        System.arraycopy(memory.bytes, View.start(text), memory.bytes, at, View.length(text));
+        memory.takeBytes(at + View.length(text));
+    }
+
+    /** Drops what comes before the first character of each run that may start a match. */
+    private long trimRuns(Memory memory, long runs) {
+        byte[] bytes = memory.bytes;
+        long[] cells = memory.cells;
+        int top = View.start(runs);
+        for (int i = top; i < View.end(runs); i++) {
+            int start = View.start(cells[i]);
+            int end = View.end(cells[i]);
+            while (start < end && runStart.widthAt(bytes, start) == 0) {
+                start += run.widthAt(bytes, start);
+            }
+            if (start < end) {
+                cells[top++] = View.between(start, end);
+            }
+        }
+        return View.between(View.start(runs), top);
+    }
+
+    private long findAllByMatching(Memory memory, long text) {
+        int first = memory.cellTop;
+        for (boolean found = matcher.findFirst(text); found; found = matcher.findNext()) {
+            pushGroups(memory, Math.min(1, groups), View.of(0, 0));
+        }
+        int end = memory.cellTop;
+        if (groups <= 1) {
+            return View.between(first, end);
+        }
+        for (int tuple = first; tuple < end; tuple += groups) {
+            memory.pushCell(View.of(tuple, groups));
+        }
+        return View.between(end, memory.cellTop);
+    }
+
+    private long pushGroups(Memory memory, int firstGroup, long absent) {
+        int top = memory.reserveCells(groups + 1);
+        for (int group = firstGroup; group <= groups; group++) {
+            memory.cells[top++] = matcher.group(group, absent);
+        }
+        return memory.takeCells(top);
+    }
+}

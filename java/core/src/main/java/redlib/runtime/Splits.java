@@ -1,0 +1,75 @@
+package redlib.runtime;
+
+import java.util.Arrays;
+
+/** Python's {@code str.split}. Each method gives a list of views; a negative {@code maxSplit} is no limit. */
+public final class Splits {
+    /** All but what {@code str.isspace} accepts, as first and last code points. */
+    private static final CharClass NOT_SPACE = new CharClass(new int[] {
+        0x00, 0x08, 0x0E, 0x1B, 0x21, 0x84, 0x86, 0x9F, 0xA1, 0x167F, 0x1681, 0x1FFF, 0x200B, 0x2027, 0x202A, 0x202E,
+        0x2030, 0x205E, 0x2060, 0x2FFF, 0x3001, CharClass.LIMIT - 1,
+    });
+
+    private Splits() {
+    }
+
+    public static long onByte(Memory memory, long text, int separator) {
+        byte[] bytes = memory.bytes;
+        long pattern = Words.repeat(separator);
+        int field = View.start(text);
+        int end = View.end(text);
+        int top = memory.cellTop;
+        int at = field;
+        do {
+            memory.reserveCells(top - memory.cellTop);
+            long[] cells = memory.cells;
+            // At most 33 cells are written, which the memory's slack covers.
+            long found = Words.find32(bytes, at, pattern) & ~(-1L << Math.min(32, end - at));
+            for (; found != 0; found &= found - 1) {
+                int next = at + Long.numberOfTrailingZeros(found);
+                cells[top++] = View.between(field, next);
+                field = next + 1;
+            }
+            at += 32;
+        } while (at < end);
+        memory.cells[top] = View.between(field, end);
+        return memory.takeCells(top + 1);
+    }
+
+    public static long on(Memory memory, long text, long separator, long maxSplit) {
+        int width = View.length(separator);
+        if (width == 0) {
+            throw Raised.VALUE_ERROR;
+        }
+        byte[] bytes = memory.bytes;
+        long pattern = Words.repeat(bytes[View.start(separator)]);
+        int first = memory.cellTop;
+        int field = View.start(text);
+        int lastStart = View.end(text) - width;
+        long left = maxSplit;
+        for (int at = field; at <= lastStart && left != 0; at += 32) {
+            long found = Words.find32(bytes, at, pattern) & ~(-1L << Math.min(32, lastStart + 1 - at));
+            for (; found != 0 && left != 0; found &= found - 1) {
+                int next = at + Long.numberOfTrailingZeros(found);
+                if (next >= field
+                    && Arrays.equals(bytes, next, next + width, bytes, View.start(separator), View.end(separator))) {
+                    memory.pushCell(View.between(field, next));
+                    field = next + width;
+                    left--;
+                }
+            }
+        }
+        memory.pushCell(View.between(field, View.end(text)));
+        return View.between(first, memory.cellTop);
+    }
+
+    public static long onWhitespace(Memory memory, long text, long maxSplit) {
+        long words = NOT_SPACE.runs(memory, text);
+        if (maxSplit < 0 || maxSplit >= View.length(words)) {
+            return words;
+        }
+        int last = View.start(words) + (int) maxSplit;
+        memory.cells[last] = View.between(View.start(memory.cells[last]), View.end(text));
+        return View.between(View.start(words), last + 1);
+    }
+}
