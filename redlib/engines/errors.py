@@ -31,6 +31,10 @@ class EngineError(JobError):
     """The engine cannot run this job, or lost a worker. No record is known to be at fault."""
 
 
+class NotPortableError(EngineError):
+    """The mapper, a record or a value cannot leave its process and keep its meaning."""
+
+
 class RemoteError(Exception):
     """Stands in for an exception that could not be brought back from another process."""
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import io
 import pickle
+import sys
+from enum import Enum
 from typing import Any
 from weakref import WeakSet
 
@@ -16,7 +18,21 @@ _own_classes: WeakSet[type] = WeakSet()
 class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     """Takes lambdas, and classes defined in a script or a notebook."""
 
+    def __init__(self) -> None:
+        self._buffer = io.BytesIO()
+        super().__init__(self._buffer)
+        self._kinds: set[type] = set()
+
+    def dumps(self, value: object) -> bytes:
+        self.dump(value)
+        return self._buffer.getvalue()
+
+    def unequal_copies(self) -> set[type]:
+        """The classes of the objects pickled so far that no copy is equal to."""
+        return set(filter(compares_by_identity, self._kinds))
+
     def reducer_override(self, obj: Any) -> Any:
+        self._kinds.add(type(obj))
         reduced = super().reducer_override(obj)
         if isinstance(obj, type) and reduced is not NotImplemented:
             _own_classes.add(obj)
@@ -37,10 +53,16 @@ class _Unpickler(pickle.Unpickler):
         return found
 
 
+def compares_by_identity(kind: type) -> bool:
+    """Whether instances are equal only to themselves, and yet are pickled as copies."""
+    library = kind.__module__.partition(".")[0]
+    if library == "redlib" or (library in sys.stdlib_module_names and kind is not object):
+        return False
+    return kind.__eq__ is object.__eq__ and not issubclass(kind, Enum | type)  # type: ignore[comparison-overlap]
+
+
 def dumps(value: object) -> bytes:
-    buffer = io.BytesIO()
-    Pickler(buffer).dump(value)
-    return buffer.getvalue()
+    return Pickler().dumps(value)
 
 
 def loads(data: bytes) -> Any:

@@ -9,11 +9,20 @@ from typing import TYPE_CHECKING, Any
 from redlib.sources.base import BadRecord, Batch
 
 if TYPE_CHECKING:
-    from redlib.sources.base import Layout, Place, Split
+    from redlib.sources.base import Chunk, Layout, Place, Source, Split
 
 _GROWTH = 4
 _LOOK_AHEAD = 8
 """Batches read ahead, to learn how a split's size is spread over its records."""
+_LARGEST_SPLIT = {"B": 2 << 20, "records": 16384, "pages": 32}
+
+
+def split_size(source: Source[Any], count: int, least: int = 1) -> int | None:
+    """The size that cuts a source into `count` splits, or more if it is large."""
+    total = source.size()
+    if total is None or source.unit not in _LARGEST_SPLIT:
+        return None
+    return max(least, min(total // count, _LARGEST_SPLIT[source.unit]))
 
 
 class Pace:
@@ -42,7 +51,7 @@ class Slice:
     def read(self) -> Iterator[Batch[Any] | BadRecord]:
         yield self.item
 
-    def chunks(self, layout: Layout) -> Iterator[Batch[Any] | BadRecord]:
+    def chunks(self, layout: Layout) -> Iterator[Chunk[Any] | Batch[Any] | BadRecord]:
         return self.read()
 
 
@@ -55,7 +64,8 @@ class Slicer:
         self._current: Iterator[Slice] = iter(())
 
     def __iter__(self) -> Iterator[Slice]:
-        yield from chain(self._current)  # Through chain, so that leaving the loop does not close it.
+        # Through `chain`, so that a caller who leaves the loop does not close what is left.
+        yield from chain(self._current)
         for split in self._splits:
             self._current = self._cut(split)
             yield from chain(self._current)

@@ -1,0 +1,220 @@
+"""Everything outside its record that a mapper, or a helper that it calls, can read."""
+
+from __future__ import annotations
+
+import array
+import collections
+import dis
+import functools
+import hashlib
+import itertools
+import os
+import pickle
+import random
+import sys
+import types
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib.util import resolve_name
+from typing import Any
+
+from redlib.reductions import Aggregation
+
+Owner = types.ModuleType | type
+
+_STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
+_CONTAINERS = (dict, list, tuple, set, frozenset, collections.deque)
+
+
+class Reach:
+    """Follows globals, cells, defaults and attributes from `root`, through the user's code only.
+
+    The walk is done by the C pickler, so a table of a million entries is no burden.
+    """
+
+    def __init__(self, root: object) -> None:
+        self.functions: list[types.FunctionType] = []
+        self.owners: list[Owner] = []
+        """The user's modules and classes that were met, and the homes of wrapped functions."""
+        self.attributes: dict[tuple[Owner, str], Any] = {}
+        """The attributes of `owners` that the code names."""
+        self._package = _home(root).partition(".")[0]
+        self._names: set[str] = set()
+        self._hash = hashlib.sha1(usedforsecurity=False)
+        walker = _Walker(self)
+        walker.dump(root)
+        while found := self._more_attributes():
+            self.attributes |= found
+            walker.dump(list(found.values()))
+        self.digest = self._hash.digest()
+        """Changes when anything that was reached does."""
+
+    def is_users(self, name: str | None) -> bool:
+        """Whether a module is a script's, a project's or the mapper's, and not a library's."""
+        package = (name or "").partition(".")[0]
+        module = sys.modules.get(name or "")
+        if module is None or package == "__main__":
+            return True
+        file = vars(module).get("__file__") or ""
+        if "site-packages" in file or "dist-packages" in file:
+            return package == self._package != "redlib"
+        if not file:
+            return package not in sys.stdlib_module_names and package != "redlib"
+        return package != "redlib" and not file.startswith(_STANDARD_LIBRARY)
+
+    def write(self, data: bytes) -> None:
+        self._hash.update(data)
+
+    def contents(self, value: Any) -> list[Any]:
+        """What can be read through an object that is not one of pickle's own types."""
+        if isinstance(value, types.FunctionType) and self.is_users(_home(value)):
+            return self._function_contents(value)
+        if isinstance(value, types.ModuleType | type):
+            if self.is_users(module_name(value)):
+                self.owners.append(value)
+            return list(value.__bases__) if isinstance(value, type) else []
+        if isinstance(value, types.MethodType | types.BuiltinMethodType):
+            shared = [] if is_global_random(value) else [value.__self__]
+            return [*shared, getattr(value, "__func__", None)]
+        if isinstance(value, functools.partial):
+            return [value.func, value.args, value.keywords]
+        if isinstance(value, property):
+            return [value.fget]
+        if isinstance(value, functools.cached_property):
+            return [value.func]
+        if isinstance(value, staticmethod | classmethod) or is_cached_function(value):
+            return [value.__wrapped__]
+        return self._instance_contents(value)
+
+    def _function_contents(self, function: types.FunctionType) -> list[Any]:
+        self.functions.append(function)
+        imported = []
+        for code in codes(function.__code__):
+            self._names.update(code.co_names)
+            imported += _imported_modules(code, function.__globals__.get("__package__"))
+        return [
+            [*globals_read(function).values(), *cells(function).values(), *imported],
+            [function.__defaults__, function.__kwdefaults__, vars(function)],
+        ]
+
+    def _instance_contents(self, value: Any) -> list[Any]:
+        kind = type(value)
+        found: list[Any] = [kind]
+        if isinstance(value, collections.defaultdict):  # Reading one adds empty entries.
+            found += [value.default_factory, {key: item for key, item in value.items() if item}]
+        elif isinstance(value, _CONTAINERS):
+            found.append(dict(value) if isinstance(value, dict) else list(value))
+        elif isinstance(value, array.array):
+            found.append(value.tobytes())
+        elif isinstance(value, itertools.count):
+            found.append(repr(value))
+        elif kind is random.Random:
+            found.append(value.getstate())
+        elif kind.__module__.startswith("numpy") and hasattr(value, "bit_generator"):
+            found.append(value.bit_generator.state)
+        elif kind.__module__ == "numpy" and kind.__name__ == "ndarray":
+            found.append(value.tolist() if value.dtype.hasobject else value.tobytes())
+        if self.is_users(kind.__module__) or isinstance(value, Aggregation | types.SimpleNamespace):
+            found.append(_fields(value))
+        elif callable(value) and (wrapped := _fields(value).get("__wrapped__")):
+            # A library's decorator goes to a worker by name, and the worker imports what it wraps.
+            found += [wrapped, sys.modules.get(_home(wrapped))]
+        return found
+
+    def _more_attributes(self) -> dict[tuple[Owner, str], Any]:
+        return {
+            (owner, name): value
+            for owner in self.owners
+            for name, value in vars(owner).items()
+            if (owner, name) not in self.attributes
+            and (_is_operator(name, value) or (name in self._names and not name.startswith("__")))
+        }
+
+
+class _Walker(pickle.Pickler):
+    def __init__(self, reach: Reach) -> None:
+        super().__init__(reach, protocol=5)
+        self._reach = reach
+
+    def reducer_override(self, obj: Any) -> Any:
+        if obj is list:
+            return NotImplemented
+        return list, (), None, iter(self._reach.contents(obj))
+
+
+def module_name(owner: Owner) -> str:
+    return owner.__module__ if isinstance(owner, type) else owner.__name__
+
+
+def codes(code: types.CodeType) -> Iterator[types.CodeType]:
+    """A function's code, and that of the lambdas, comprehensions and functions inside it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from codes(constant)
+
+
+def globals_read(function: types.FunctionType) -> dict[str, Any]:
+    scope = function.__globals__
+    return {name: scope[name] for name in _global_names(function.__code__) if name in scope}
+
+
+def cells(function: types.FunctionType) -> dict[str, Any]:
+    values = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # Not yet assigned.
+            values[name] = cell.cell_contents
+    return values
+
+
+def is_cached_function(value: object) -> bool:
+    return type(value) is functools._lru_cache_wrapper
+
+
+def is_global_random(method: Any) -> bool:
+    """Whether this is `random.random` or a sibling, of which each process has its own."""
+    return method.__self__ is random.random.__self__  # type: ignore[attr-defined]
+
+
+@functools.lru_cache(maxsize=256)
+def _global_names(function_code: types.CodeType) -> tuple[str, ...]:
+    steps = (step for code in codes(function_code) for step in dis.get_instructions(code))
+    return tuple({step.argval: None for step in steps if step.opname.endswith("_GLOBAL")})
+
+
+def _imported_modules(code: types.CodeType, package: str | None) -> list[types.ModuleType | None]:
+    """The modules, if already loaded, that import statements inside a function name."""
+    names = []
+    steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+    for level, step in zip(steps, steps[2:], strict=False):
+        if step.opname == "IMPORT_NAME":
+            with suppress(ImportError, TypeError):
+                names.append(resolve_name("." * level.argval + step.argval, package))
+    return [sys.modules.get(name) for name in names]
+
+
+def _home(value: object) -> str:
+    """The name of the module whose globals a callable uses."""
+    if isinstance(value, functools.partial):
+        return _home(value.func)
+    if isinstance(value, types.FunctionType | types.MethodType):
+        return str(getattr(value, "__globals__", {}).get("__name__"))
+    return type(value).__module__
+
+
+def _fields(instance: object) -> dict[str, Any]:
+    kind = type(instance)
+    fields = dict(getattr(instance, "__dict__", ()))
+    for base in kind.__mro__:
+        for name, member in vars(base).items():
+            if isinstance(member, functools.cached_property):
+                fields.pop(name, None)
+            elif isinstance(member, types.MemberDescriptorType) and "__slots__" in vars(base):
+                fields[name] = getattr(instance, name, None)
+    return fields
+
+
+def _is_operator(name: str, value: object) -> bool:
+    """Whether a method may be called without being named, by Python or by a reduction."""
+    unnamed = name.startswith("__") or name in ("reduce", "start", "add", "merge", "finish")
+    return unnamed and isinstance(value, types.FunctionType) and "." in value.__qualname__
