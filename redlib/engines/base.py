@@ -147,7 +147,7 @@ class Engine(ABC):
         """Write the result as parts in a new folder. This default holds it in memory first."""
         from redlib.engines.write import write_result
 
-        write_result(run.reduction, lambda: self.run(run), folder)
+        write_result(lambda: self.run(run), folder)
 
 
 class PythonEngine(Engine):

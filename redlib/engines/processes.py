@@ -47,8 +47,9 @@ class Processes(PythonEngine):
         Shipment(run.mapper, run.reduction)
         return Explanation("processes", f"asked for; {run.workers} Python processes")
 
-    def startup_seconds(self, run: Run) -> float:
-        return 0.02 if any(pool.workers == run.workers for pool in _idle) else 0.3
+
+def is_warm(workers: int) -> bool:
+    return any(pool.workers == workers for pool in _idle)
 
 
 class _Surroundings(NamedTuple):

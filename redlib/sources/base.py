@@ -83,6 +83,9 @@ class Source(ABC, Generic[Record]):
     one_shot: bool = False
     """Whether reading uses it up, as with a generator or a pipe: call `splits` only once."""
 
+    java_reads: bool = False
+    """Whether Java parses the input by itself, so that Python's speed does not limit it."""
+
     def for_run(self) -> Source[Record]:
         """This source as it is now. A source of files lists them here, once for a run."""
         return self
