@@ -1,0 +1,119 @@
+"""The JVM in this process: whether there can be one, and starting or joining it."""
+
+import os
+import shlex
+import sys
+import threading
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+CORE_JAR = Path(__file__).with_name("redlib-core.jar")
+
+_OPTIONS = (
+    "-Xrs",  # Ctrl-C and SIGTERM stay Python's.
+    "-XX:MaxRAMPercentage=50",
+    "-XX:MaxNewSize=96m",  # Short-lived garbage must not make memory follow the input.
+    "-XX:-UsePerfData",
+)
+
+_lock = threading.Lock()
+_this_thread = threading.local()
+_joined = False
+_forked = False
+
+
+class JavaUnavailableError(RuntimeError):
+    """This process cannot use Java."""
+
+
+def is_running() -> bool:
+    """Whether a JVM is already up, whoever started it."""
+    jpype = sys.modules.get("jpype")
+    return jpype is not None and hasattr(jpype, "isJVMStarted") and bool(jpype.isJVMStarted())
+
+
+def obstacle() -> str | None:
+    """What keeps this process from using Java, if anything. Starts no JVM."""
+    if not CORE_JAR.exists():
+        return "this copy of RedLib was built without its Java half; reinstall it with a JDK 17+"
+    if _forked:
+        return "this process was forked after its JVM started; use the 'spawn' start method"
+    if not is_running() and _jvm_library() is None:
+        return "no Java was found; install a JDK 17 or later, or set JAVA_HOME"
+    return None
+
+
+def java_home() -> Path | None:
+    """The Java installation that this process uses, or would use."""
+    if is_running():
+        return Path(str(java_class("java.lang.System").getProperty("java.home")))
+    library = _jvm_library()
+    return library.resolve().parents[2] if library else None
+
+
+def java_class(name: str) -> Any:
+    """The Java class of this name, from a JVM that is started or joined on first use."""
+    if not _joined:
+        _join()
+    if not hasattr(_this_thread, "attachment"):
+        _this_thread.attachment = _Attachment()
+    return sys.modules["jpype"].JClass(name)
+
+
+def direct_buffer(data: memoryview) -> Any:
+    """A Java `ByteBuffer` over the same memory, which must outlive it."""
+    import jpype.nio
+
+    return jpype.nio.convertToDirectBuffer(data)
+
+
+@cache
+def _jvm_library() -> Path | None:
+    import jpype
+
+    try:
+        return Path(os.fsdecode(jpype.getDefaultJVMPath()))
+    except (jpype.JVMNotFoundException, jpype.JVMNotSupportedException, OSError):
+        return None
+
+
+def _join() -> None:
+    global _joined
+    if reason := obstacle():
+        raise JavaUnavailableError(reason)
+    import jpype
+
+    with _lock:
+        if _joined:
+            return
+        jpype.addClassPath(CORE_JAR)
+        if not jpype.isJVMStarted():
+            options = shlex.split(os.environ.get("REDLIB_JVM_OPTIONS", ""))
+            jpype.startJVM(*_OPTIONS, *options, interrupt=False, convertStrings=False)
+            # The JVM waits at exit for the thread that started it. From now on that is a daemon.
+            if threading.current_thread() is not threading.main_thread():
+                jpype.JClass("java.lang.Thread").detach()
+        _joined = True
+
+
+class _Attachment:
+    """Detaches a Python thread from the JVM as the thread ends, or its Java twin would leak."""
+
+    def __init__(self) -> None:
+        is_main = threading.current_thread() is threading.main_thread()
+        is_javas = isinstance(threading.current_thread(), threading._DummyThread)
+        self._ident = None if is_main or is_javas else threading.get_ident()
+
+    def __del__(self) -> None:
+        if self._ident is not None and self._ident == threading.get_ident() and is_running():
+            sys.modules["jpype"].JClass("java.lang.Thread").detach()
+
+
+def _after_fork() -> None:
+    global _forked, _joined
+    _forked, _joined = is_running(), False
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
