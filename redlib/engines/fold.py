@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Mapper = Callable[[Any], Any]
 
 _CO_GENERATOR = 0x20  # inspect.CO_GENERATOR; that module is slow to import.
+_STOPPED = "generator raised StopIteration"
 _PLAIN = frozenset({tuple, int, float, str, bool, bytes, dict, set, frozenset})
 
 
@@ -73,7 +74,7 @@ class Folder:
         try:
             self.accumulator.add_all(self._values(records))
         except Exception as error:
-            return {len(self._records) - length_hint(records) - 1: error}
+            return {len(self._records) - length_hint(records) - 1: self._as_raised(error)}
         return {}
 
     def _fold_sound(self) -> dict[int, Exception]:
@@ -85,7 +86,7 @@ class Folder:
             try:
                 held[index] = list(map(_as_it_is_now, values_of(record)))
             except Exception as error:
-                errors[index] = error
+                errors[index] = self._as_raised(error)
         self._fold_held(list(held), held, errors)
         return errors
 
@@ -105,6 +106,12 @@ class Folder:
         middle = len(indexes) // 2
         self._fold_held(indexes[:middle], held, errors)
         self._fold_held(indexes[middle:], held, errors)
+
+    def _as_raised(self, error: Exception) -> Exception:
+        """Undo what `_returned_values`, being a generator, does to a mapper's `StopIteration`."""
+        cause = error.__cause__
+        disguised = type(error) is RuntimeError and error.args == (_STOPPED,) and not self._yields
+        return cause if disguised and isinstance(cause, StopIteration) else error
 
     def _values(self, records: Iterable[Any]) -> Iterator[Any]:
         if self._yields:

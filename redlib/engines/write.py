@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from redlib.engines.base import Run
 
 KEYS_IN_MEMORY = 200_000
-_BUCKETS = 251
+BUCKETS = 251
 
 
 def write_result(compute: Callable[[], Any], folder: str) -> None:
@@ -77,9 +77,9 @@ class _Spill:
         os.rmdir(self._folder)
 
     def _spill(self) -> None:
-        buckets: list[dict[Any, Any]] = [{} for _ in range(_BUCKETS)]
+        buckets: list[dict[Any, Any]] = [{} for _ in range(BUCKETS)]
         for key, state in self._run.take_accumulator().state.items():
-            buckets[hash(key) % _BUCKETS][key] = state
+            buckets[hash(key) % BUCKETS][key] = state
         os.makedirs(self._folder, exist_ok=True)
         for index, bucket in enumerate(buckets):
             if bucket:

@@ -1,0 +1,104 @@
+"""Which engine "auto" ends up on, and that moving there loses and repeats nothing."""
+
+import os
+import threading
+import time
+
+import pytest
+
+from redlib import Count, Each, Job, JobError, Lines, ListJoin, MapUnion, SetUnion
+from tests.engines import mappers
+from tests.engines.scripts import run_script
+from tests.engines.suite import save
+
+HERE = os.getpid(), threading.get_ident()
+
+
+def slow(record):
+    time.sleep(0.01)
+    return [record], {(os.getpid(), threading.get_ident())}
+
+
+def run_slow(mapper, source, **options):
+    """The records in the order of the result, and the workers that they ran on."""
+    return Job(mapper, Each(ListJoin(), SetUnion())).run(source, workers=2, **options)
+
+
+def test_a_small_job_loads_no_pool_no_compiler_and_no_jvm(tmp_path):
+    script = """
+        import sys
+        from redlib import Job, MapUnion, IntegerSum
+
+        print(Job(lambda n: (n % 2, n), MapUnion(IntegerSum())).run(range(1000))[1])
+        print(*{"jpype", "loky", "cloudpickle", "tqdm", "redlib.compiler"} & sys.modules.keys())
+    """
+    assert run_script(script, tmp_path) == "250000\n\n"
+
+
+@pytest.mark.parametrize("kind", ["list", "generator", "file"])
+def test_few_slow_records_are_spread_and_each_runs_once(kind, tmp_path):
+    names = [f"name{number}" for number in range(200)]
+    sources = {"list": names, "generator": iter(names), "file": Lines(save(tmp_path / "n", names))}
+
+    def logged(name):
+        with open(tmp_path / "log", "a") as log:
+            log.write(name + "\n")
+        return slow(name)
+
+    records, workers = run_slow(logged, sources[kind])
+    assert records == names
+    assert workers - {HERE}
+    assert sorted((tmp_path / "log").read_text().split()) == sorted(names)
+
+
+def test_a_record_keeps_its_place_after_the_move(tmp_path):
+    path = save(tmp_path / "numbers.txt", ["1"] * 120 + ["x"] + ["1"] * 200)
+    with pytest.raises(JobError, match=r"numbers\.txt, line 121"):
+        run_slow(lambda line: slow(int(line)), Lines(path))
+
+
+def test_one_slow_first_record_does_not_start_a_pool():
+    def warming_up(number):
+        time.sleep(0.05 if number == 0 else 0)
+        return [number], {(os.getpid(), threading.get_ident())}
+
+    assert run_slow(warming_up, range(1000))[1] == {HERE}
+
+
+def test_a_mapper_that_writes_stays_here():
+    seen = []
+
+    def plainly(record):
+        seen.append(record)
+        return slow(record)
+
+    def covertly(record):
+        list.append(seen, record)
+        return slow(record)
+
+    for mapper in (plainly, covertly):
+        assert run_slow(mapper, range(80))[1] == {HERE}
+    assert seen == [*range(80)] * 2
+    assert "writes to `SEEN`" in Job(mappers.remembering, Count()).explain([1]).reason
+
+
+def test_what_cannot_travel_is_finished_here():
+    lock = threading.Lock()
+    assert run_slow(lambda n: lock and slow(n), range(80))[0] == [*range(80)]
+
+    records = [*range(80), lock, *range(10)]
+    ran, _ = run_slow(lambda record: slow(record is not None), iter(records), split_size=5)
+    assert ran == [True] * 91
+
+
+class Owner:
+    pass
+
+
+def test_keys_that_are_equal_only_to_themselves_still_group():
+    def owned(owner):
+        time.sleep(0.01)
+        return owner, 1
+
+    owner = Owner()
+    assert Job(owned, MapUnion(Count())).run([owner] * 80, workers=2) == {owner: 80}
