@@ -1,0 +1,131 @@
+package redlib.kernel;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import redlib.ExactSum;
+import redlib.Numeric;
+
+/**
+ * An exact sum of floats for each slot, and their count. The sum is two doubles, kept by error-free additions as in
+ * {@link ExactSum}. A value that they cannot take exactly goes whole to the boxed store.
+ */
+final class FloatSumStore extends Store {
+    /** A slot's numbers: the sum's high and low parts, and the count, which a double holds exactly up to 2^53. */
+    private static final int NUMBERS = 3;
+
+    private final boolean mean;
+    private double[] sums = new double[0];
+
+    FloatSumStore(Column column, Numeric<?> reduction) {
+        super(column);
+        mean = reduction.operation() == Numeric.Operation.AVERAGE;
+    }
+
+    @Override
+    void grow(int capacity) {
+        sums = Arrays.copyOf(sums, NUMBERS * capacity);
+    }
+
+    @Override
+    void add(int[] slots, Vector values, int from, int to) {
+        double[] numbers = ((DoubleVector) values).values;
+        if (slots == Column.ROOT && addToRoot(numbers, from, to)) {
+            return;
+        }
+        double[] into = sums;
+        for (int row = from; row < to; row++) {
+            int at = NUMBERS * slots[row];
+            if (addExactly(into, at, numbers[row])) {
+                into[at + 2]++;
+            } else {
+                column.boxed().add(slots[row], numbers[row]);
+            }
+        }
+    }
+
+    private static boolean addExactly(double[] into, int at, double number) {
+        double high = into[at] + number;
+        double carried = ExactSum.error(into[at], number, high);
+        double low = into[at + 1] + carried;
+        if (ExactSum.error(into[at + 1], carried, low) != 0) {
+            return false;
+        }
+        into[at] = high;
+        into[at + 1] = low;
+        return true;
+    }
+
+    /** Adds a batch in registers, if nothing is lost on the way. */
+    private boolean addToRoot(double[] numbers, int from, int to) {
+        double high = 0;
+        double low = 0;
+        double lost = 0;
+        for (int row = from; row < to; row++) {
+            double nextHigh = high + numbers[row];
+            double carried = ExactSum.error(high, numbers[row], nextHigh);
+            double nextLow = low + carried;
+            lost += Math.abs(ExactSum.error(low, carried, nextLow));
+            high = nextHigh;
+            low = nextLow;
+        }
+        if (lost == 0) {
+            addSum(0, high, low, to - from);
+        }
+        return lost == 0;
+    }
+
+    private void addSum(int slot, double high, double low, double count) {
+        int at = NUMBERS * slot;
+        double oldHigh = sums[at];
+        double oldLow = sums[at + 1];
+        if (addExactly(sums, at, high) && addExactly(sums, at, low)) {
+            sums[at + 2] += count;
+        } else {
+            sums[at] = oldHigh;
+            sums[at + 1] = oldLow;
+            column.boxed().merge(slot, column.reduction.load(form(high, low, count)));
+        }
+    }
+
+    @Override
+    void merge(Store other, int[] slots, int count) {
+        double[] theirs = ((FloatSumStore) other).sums;
+        for (int slot = 0; slot < count; slot++) {
+            addSum(slots[slot], theirs[NUMBERS * slot], theirs[NUMBERS * slot + 1], theirs[NUMBERS * slot + 2]);
+        }
+    }
+
+    @Override
+    boolean mayHold(int slot) {
+        return sums[NUMBERS * slot + 2] > 0;
+    }
+
+    @Override
+    Object save(int slot) {
+        return form(sums[NUMBERS * slot], sums[NUMBERS * slot + 1], sums[NUMBERS * slot + 2]);
+    }
+
+    private List<Object> form(double high, double low, double count) {
+        List<Object> form = new ArrayList<>(NUMBERS);
+        if (mean) {
+            form.add((long) count);
+        }
+        form.add(high);
+        if (low != 0) {
+            form.add(low);
+        }
+        return form;
+    }
+
+    @Override
+    boolean finish(int slot, Pickle out) {
+        double high = sums[NUMBERS * slot];
+        double low = sums[NUMBERS * slot + 1];
+        if (!Double.isFinite(high + low)) {
+            return false;
+        }
+        out.real(mean ? ExactSum.mean(high, low, (long) sums[NUMBERS * slot + 2]) : high + low);
+        return true;
+    }
+}

@@ -1,0 +1,20 @@
+package redlib.kernel;
+
+import java.io.IOException;
+import java.util.List;
+
+/** Cuts one format into records. Each record goes to the mapper or is handed back, in order. */
+public interface Reader {
+    /** Reads a range of whole records, and leaves the mapper's memory as it found it. */
+    void read(Input input, long start, long end, Mapper mapper, HandBacks handBacks) throws IOException;
+
+    /** The reader for a name and its options, as a Python source gives them. */
+    static Reader of(List<?> spec) {
+        switch ((String) spec.get(0)) {
+            case "lines":
+                return new LineReader(spec.size() > 1 ? (String) spec.get(1) : null);
+            default:
+                throw new IllegalArgumentException("no reader for " + spec);
+        }
+    }
+}
