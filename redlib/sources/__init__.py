@@ -4,12 +4,47 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from redlib.sources.base import Record, Source, SourceError
 from redlib.sources.iterables import Items
-from redlib.sources.lines import Line, Lines
 
-__all__ = ["Items", "Line", "Lines", "Source", "SourceError", "as_source"]
+if TYPE_CHECKING:
+    from redlib.sources.arrays import ArrayRows
+    from redlib.sources.csv_rows import CsvRows, MissingColumnError, Row
+    from redlib.sources.json_lines import JsonLines
+    from redlib.sources.lines import Line, Lines
+
+__all__ = [
+    "ArrayRows",
+    "CsvRows",
+    "Items",
+    "JsonLines",
+    "Line",
+    "Lines",
+    "MissingColumnError",
+    "Row",
+    "Source",
+    "SourceError",
+    "as_source",
+]
+
+_MODULES = {
+    "ArrayRows": "arrays",
+    "CsvRows": "csv_rows",
+    "JsonLines": "json_lines",
+    "Line": "lines",
+    "Lines": "lines",
+    "MissingColumnError": "csv_rows",
+    "Row": "csv_rows",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
 
 def as_source(source: Source[Record] | Iterable[Record]) -> Source[Record]:

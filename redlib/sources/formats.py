@@ -38,6 +38,10 @@ class Format(ABC, Generic[Record]):
         """The format of one file and the length of its header. `head(n)` is its first n bytes."""
         return self, 0
 
+    def footer(self, tail: bytes, file: File) -> int:
+        """How many of a file's last bytes, given as `tail`, are not records."""
+        return 0
+
     def last_boundary(self, data: bytes) -> int:
         """How much of `data`, which starts with a record and has more to come, is whole records."""
         # A CR at the very end may be half of a CRLF.

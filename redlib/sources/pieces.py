@@ -15,6 +15,9 @@ from redlib.sources.files import File, OpenFile
 from redlib.sources.formats import Format
 from redlib.sources.places import LinePlace, count_lines
 
+_TAIL = 4096
+"""How much of a file's end is searched for a footer."""
+
 
 @dataclass(slots=True)
 class Block(Generic[Record]):
@@ -70,7 +73,7 @@ class WholeFile(Generic[Record]):
             format, header = self.format.begin(text.head, self.file)
             place = LinePlace(self.file, 0, count_lines(text.head(header)))
             used, previous = 0, b""
-            for data in _whole_records(format, text.after(header)):
+            for data in _whole_records(format, _without_footer(format, text, header, self.file)):
                 place = place.down(count_lines(previous)) if previous else place
                 if data is None:
                     raise format.too_long(place)
@@ -88,10 +91,11 @@ def ranges(format: Format[Record], file: File, size: int) -> Iterator[Range[Reco
         text = _Text(format.encoding.stream(opened))
         format, header = format.begin(text.head, file)
         start, used = text.bom + header, 0
-        while used < length:
+        last = length - format.footer(opened.between(max(start, length - _TAIL), length), file)
+        while start < last:
             target = start + size - 1
-            end = format.next_boundary(opened, start, target) if target < length else length
-            yield Range(format, file, start, end, end - used)
+            end = min(format.next_boundary(opened, start, target), last) if target < last else last
+            yield Range(format, file, start, end, (length if end == last else end) - used)
             start = used = end
 
 
@@ -115,6 +119,15 @@ class _Text:
 
     def after(self, count: int) -> Iterator[bytes]:
         return chain([self._head[count:]], self._pieces)
+
+
+def _without_footer(format: Format[Record], text: _Text, header: int, file: File) -> Iterator[bytes]:
+    tail = b""
+    for piece in text.after(header):
+        data = tail + piece
+        tail = data[-_TAIL:]
+        yield data[:-_TAIL]
+    yield tail[: len(tail) - format.footer(tail, file)]
 
 
 def _whole_records(format: Format[Record], pieces: Iterator[bytes]) -> Iterator[bytes | None]:

@@ -1,0 +1,284 @@
+"""Finds the table in the first lines of a CSV file: its delimiter, its header and its width."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from redlib.sources.base import SourceError
+from redlib.sources.csv_rows.dialect import Dialect
+from redlib.sources.csv_rows.row import column_names
+
+DELIMITERS = ",;\t|"
+SAMPLE_ROWS = 64
+
+_NUMBER = re.compile(r"\s*[-+]?[$€£]?\d[\d.,:/ -]*(?:[eE][-+]?\d+)?%?\s*")
+_SEPARATOR_LINE = re.compile(r'"?sep=([\t -~])"?(?:\r|\n|$)', re.IGNORECASE)
+
+
+class Options(NamedTuple):
+    """What the user has said. None leaves it to the file."""
+
+    delimiter: str | None
+    header: bool | tuple[str, ...] | None
+    skip: int | None
+    totals: str | None
+    quote: str | None
+
+    @classmethod
+    def checked(
+        cls,
+        delimiter: str | None,
+        header: bool | Sequence[str] | None,
+        skip: int | None,
+        totals: str | None,
+        quote: str | None,
+    ) -> Options:
+        for name, mark in (("delimiter", delimiter), ("quote", quote)):
+            if mark is not None and not re.fullmatch(r"(?![\w\r\n])[\x01-\x7f]", str(mark)):
+                raise ValueError(f"{name} must be one ASCII mark, such as ';', not {mark!r}")
+        if quote is not None and (quote in (delimiter or DELIMITERS) or quote.isspace()):
+            raise ValueError(f"quote cannot be a delimiter or a space, as {quote!r} is")
+        if header is not None and not isinstance(header, bool):
+            if isinstance(header, str | int) or {type(name) for name in header} != {str}:
+                raise TypeError(f"header must be True, False or a list of names, not {header!r}")
+            header = tuple(header)
+        if skip is not None and (not isinstance(skip, int) or skip < 0):
+            raise ValueError(f"skip must be a number of lines, not {skip!r}")
+        if totals not in (None, "keep", "drop"):
+            raise ValueError(f'totals must be "keep" or "drop", not {totals!r}')
+        return cls(delimiter, header, skip, totals, quote)
+
+
+class Table(NamedTuple):
+    dialect: Dialect
+    names: tuple[str, ...]
+    width: int
+    """The fields in a row. Any past the named ones come from trailing delimiters, and are empty."""
+    lines_above: int
+    """The lines before the first row of data."""
+
+
+class _Row(NamedTuple):
+    cells: list[str]
+    start: int
+    end: int
+    """It is on the sample's lines from `start` up to `end`."""
+
+
+class _Reading(NamedTuple):
+    """The sample as one delimiter cuts it."""
+
+    delimiter: str
+    rows: list[_Row]
+    """From the header on."""
+    doubtful: bool
+    """Whether what is above the header could as well be the header of a single column."""
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0].cells) if self.rows else 0
+
+    @property
+    def fit(self) -> float:
+        return sum(len(row.cells) == self.width for row in self.rows) / len(self.rows)
+
+
+def is_blank(cells: list[str]) -> bool:
+    return not "".join(cells).strip(" \t")
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell looks like a number, a date or a time, which names seldom do."""
+    return len(cell) < 64 and _NUMBER.fullmatch(cell) is not None
+
+
+def find_table(lines: list[str], options: Options, path: str) -> Table | None:
+    """The table that starts in these lines, or None if they have no rows."""
+    above = options.skip or 0
+    if options.skip is None and lines and (hint := _SEPARATOR_LINE.match(lines[0])):
+        above, options = 1, options._replace(delimiter=options.delimiter or hint[1])
+    lines = lines[above:]
+    reading = _best_reading(lines, options, path)
+    if not reading.rows:
+        return None
+    first, *rest = reading.rows
+    where = f"{path}, line {above + first.start + 1}"
+    if reading.doubtful:
+        raise SourceError(
+            f"{where}: is this the header, under a title, or a row of a single column? "
+            f"Pass skip={above + first.start} if it is the header, and skip={above} if not"
+        )
+    text = "".join(lines[first.start : first.end])
+    dialect = Dialect(reading.delimiter, options.quote, _is_padded(text, reading.delimiter))
+    if options.header is False:
+        options = options._replace(header=tuple(str(n + 1) for n in range(len(first.cells))))
+    if isinstance(options.header, tuple):
+        names = column_names(options.header)
+        return Table(dialect._replace(padded=False), names, len(names), above)
+    header = _header_cells(text, dialect, where)
+    if options.header is None and all(is_number(cell) for cell in header if cell.strip()):
+        raise SourceError(
+            f"{where}: the first row holds only numbers, so the file seems to have no header. "
+            "Pass header=[...] with the column names, or header=True if these are the names"
+        )
+    named, width = _widths(header, [row.cells for row in rest])
+    return Table(dialect, column_names(header[:named]), width, above + first.end)
+
+
+def _best_reading(lines: list[str], options: Options, path: str) -> _Reading:
+    text = "".join(lines)
+    if options.delimiter:
+        return _read(text, options.delimiter, options)
+    readings = [_read(text, delimiter, options) for delimiter in DELIMITERS if delimiter in text]
+    tables = [reading for reading in readings if reading.width > 1]
+    if isinstance(options.header, tuple):
+        named = [reading for reading in tables if reading.width == len(options.header)]
+        tables = named or (tables if len(options.header) > 1 else [])
+    if not tables:
+        return _read(text, ",", options)
+    if len(tables) > 1:
+        # A reading that has to pass over lines is weaker than one that explains them.
+        best = max((reading.fit, -reading.rows[0].start) for reading in tables)
+        tables = [reading for reading in tables if (reading.fit, -reading.rows[0].start) == best]
+    return tables[0] if len(tables) == 1 else _break_tie(tables, lines, path)
+
+
+def _break_tie(tables: list[_Reading], lines: list[str], path: str) -> _Reading:
+    """Several delimiters fit. Take the sniffer's, if that also gives the most columns."""
+    widest, second, *_ = sorted(tables, key=lambda reading: -reading.width)
+    start = widest.rows[0].start
+    # The sniffer's patterns backtrack, so it gets little.
+    sample = "\n".join(line.rstrip("\r\n") for line in lines[start : start + 16])[:2048]
+    try:
+        sniffed = csv.Sniffer().sniff(sample, widest.delimiter + second.delimiter).delimiter
+    except csv.Error:
+        sniffed = None
+    if sniffed == widest.delimiter and widest.width > second.width:
+        return widest
+    choices = " or ".join(f"delimiter={reading.delimiter!r}" for reading in tables)
+    raise SourceError(f"{path}, line {start + 1}: more than one delimiter fits; pass {choices}")
+
+
+def _read(text: str, delimiter: str, options: Options) -> _Reading:
+    reader = Dialect(delimiter, options.quote, padded=delimiter != " ").reader(text, strict=False)
+    rows: list[_Row] = []
+    start = 0
+    for cells in reader:
+        if not is_blank(cells):
+            rows.append(_Row(cells, start, reader.line_num))
+            if len(rows) == SAMPLE_ROWS:
+                break
+        start = reader.line_num
+    if options.skip is not None or options.header is not None:
+        return _Reading(delimiter, rows, False)
+    titles, doubtful = _count_titles(rows)
+    return _Reading(delimiter, rows[titles:], doubtful)
+
+
+def _count_titles(rows: list[_Row]) -> tuple[int, bool]:
+    """How many rows are above the header, and whether that is in doubt."""
+    if len(rows) < 2 or (_span(rows[0].cells) >= max(len(row.cells) for row in rows[1:])):
+        return 0, False
+    notes = next((at for at, row in enumerate(rows) if not _is_note(row.cells)), 0)
+    spans = Counter(len(row.cells) for row in rows[notes:])
+    width = max(spans, key=lambda length: (spans[length], length))
+    full = [at for at, row in enumerate(rows) if at >= notes and len(row.cells) == width]
+    span = max(_span(rows[at].cells) for at in full[:8])
+    for at in full:
+        cells, titles, below = rows[at].cells, rows[:at], rows[at + 1 :]
+        if _span(cells) < 2:
+            continue
+        if at == 0 and _span(cells) == span:
+            break
+        if at == 0 or all(map(is_number, filter(None, cells))):
+            continue
+        heads_numbers = _heads_numbers(cells, below)
+        set_apart = titles[-1].end < rows[at].start
+        if all(_filled(row.cells) == 1 or _is_note(row.cells) for row in titles):
+            if _span(cells) < span and not set_apart and _has_header(below):
+                continue
+            title = titles[0].cells
+            if len(title) == 1 and not below:
+                break
+            worded = " " in title[0].strip() and width > 2
+            sure = heads_numbers or set_apart or worded or len(title) > 1 or _is_note(title)
+            return at, not sure
+        narrower = all(_span(row.cells) < _span(cells) or _is_note(row.cells) for row in titles)
+        if narrower and not any(map(is_number, cells)) and (heads_numbers or set_apart):
+            return at, False
+    return 0, False
+
+
+def _has_header(rows: list[_Row]) -> bool:
+    return any(_heads_numbers(row.cells, rows[at + 1 :]) for at, row in enumerate(rows[:8]))
+
+
+def _heads_numbers(cells: list[str], below: list[_Row]) -> bool:
+    """Whether these cells are words, and one of them stands over a column of numbers."""
+    if any(map(is_number, cells)):
+        return False
+    columns = zip(*(row.cells for row in islice(below, 8) if len(row.cells) == len(cells)))  # noqa: B905
+    return any(
+        cell and any(column) and all(map(is_number, filter(None, column)))
+        for cell, column in zip(cells, columns, strict=False)
+    )
+
+
+def _is_note(cells: list[str]) -> bool:
+    return cells[0].startswith(("# ", "##", "```", "//"))
+
+
+def _span(cells: list[str]) -> int:
+    """The number of cells up to the last that is filled."""
+    span = len(cells)
+    while span and not cells[span - 1].strip():
+        span -= 1
+    return span
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(1 for cell in cells if cell.strip())
+
+
+def _is_padded(header: str, delimiter: str) -> bool:
+    """Whether the header is typed `like, this`."""
+    if delimiter == " " or delimiter + " " not in header:
+        return False
+    after = re.sub('"[^"]*"', '"', header.rstrip()).split(delimiter)[1:]
+    starts = {cell[:1] for cell in after}
+    return " " in starts and starts <= {" ", '"', ""}
+
+
+def _header_cells(text: str, dialect: Dialect, where: str) -> list[str]:
+    if "\0" in text:
+        raise SourceError(
+            f'{where}: the header holds NUL bytes; if the file is UTF-16, pass encoding="utf-16-le"'
+        )
+    try:
+        return next(dialect.reader(text))
+    except csv.Error as error:
+        if text.count(dialect.quote or "\0") % 2 == 0:  # Such as a space after a closing quote.
+            return next(dialect.reader(text, strict=False))
+        raise SourceError(f"{where}: a quote in the header is not closed") from error
+
+
+def _widths(header: list[str], rows: list[list[str]]) -> tuple[int, int]:
+    """How many columns get a name, and how many fields a row has, given trailing delimiters."""
+    named = _span(header)
+    if named < len(header):
+        named = max([named, *(_span(row) for row in rows if len(row) == len(header))])
+    lengths = set(map(len, rows))
+    if len(lengths) != 1 or (width := lengths.pop()) == len(header):
+        return named, len(header)
+    # A decimal comma before an empty last field also looks like a trailing delimiter.
+    split_numbers = width > len(header) and all(
+        any(whole.lstrip("-").isdigit() and part.isdigit() for whole, part in pairwise(row))
+        for row in rows
+    )
+    trailing = len(rows) > 1 and width >= named and all(_span(row) <= named for row in rows)
+    return named, width if trailing and not split_numbers else len(header)
