@@ -121,7 +121,9 @@ class _Text:
         return chain([self._head[count:]], self._pieces)
 
 
-def _without_footer(format: Format[Record], text: _Text, header: int, file: File) -> Iterator[bytes]:
+def _without_footer(
+    format: Format[Record], text: _Text, header: int, file: File
+) -> Iterator[bytes]:
     tail = b""
     for piece in text.after(header):
         data = tail + piece

@@ -73,7 +73,9 @@ class UnreadCsv(Format[Row]):
         self._check_decodes(lines, range(start, table.lines_above if table else 0), file)
         return table
 
-    def _check_decodes(self, lines: list[bytes], at: range, file: File, first: bool = False) -> None:
+    def _check_decodes(
+        self, lines: list[bytes], at: range, file: File, first: bool = False
+    ) -> None:
         if first and self.options.header not in (None, True):
             return
         for index in at:
@@ -175,7 +177,9 @@ class CsvFormat(Format[Row]):
         cause = "if the header was misread, pass delimiter=, skip= or header="
         if len(cells) > self.width:
             comma = "a decimal comma or " if self.dialect.delimiter == "," else ""
-            cause = f"is there {comma}an unquoted {self.dialect.delimiter!r} in a value? Or, {cause}"
+            cause = (
+                f"is there {comma}an unquoted {self.dialect.delimiter!r} in a value? Or, {cause}"
+            )
         fields = f"{len(cells)} field{'s' * (len(cells) != 1)}"
         return ValueError(f"the row has {fields} where {self.width} are expected: {shown}; {cause}")
 
