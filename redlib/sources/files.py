@@ -127,7 +127,8 @@ def expand(paths: Paths) -> list[File]:
     files: list[File] = []
     for pattern in patterns(paths):
         before = len(files)
-        files += file_system(pattern).list(pattern.removeprefix("file://"))
+        path = pattern.removeprefix("file://")
+        files += file_system(path).list(path)
         if len(files) == before:
             raise FileNotFoundError(errno.ENOENT, "No file matches", pattern)
     if not files:

@@ -27,7 +27,9 @@ def records(source, size=None):
 
 
 def errors(source, size=None):
-    return {number: str(item) for number, item in events(source, size) if isinstance(item, Exception)}
+    return {
+        number: str(item) for number, item in events(source, size) if isinstance(item, Exception)
+    }
 
 
 def comparable(found):

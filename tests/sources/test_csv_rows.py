@@ -77,7 +77,12 @@ def test_unusual_tables(save, text, rows):
 @pytest.mark.parametrize(
     ("text", "message", "options", "rows"),
     [
-        ("a,b;c\nw,x;y\n", "line 1: .*delimiter=';'", {"delimiter": ";"}, [{"a,b": "w,x", "c": "y"}]),
+        (
+            "a,b;c\nw,x;y\n",
+            "line 1: .*delimiter=';'",
+            {"delimiter": ";"},
+            [{"a,b": "w,x", "c": "y"}],
+        ),
         ("1,2\n", "line 1: .*header=", {"header": ["x", "y"]}, [{"x": "1", "y": "2"}]),
         ("1;2\n", "line 1: .*header=", {"header": False}, [{"1": "1", "2": "2"}]),
         ("1,2\n3,4\n", "line 1: .*header=", {"header": True}, [{"1": "3", "2": "4"}]),
@@ -90,10 +95,20 @@ def test_unusual_tables(save, text, rows):
             {"totals": "keep"},
             [{"a": "x", "b": "1"}, {"a": "Total", "b": "1"}],
         ),
-        ('"a\tb\n"x\ty\n', "quote", {"quote": None}, [{'"a': '"x', "b": "y"}]),
-        (b"caf\xe9,b\n1,2\n", "line 1: .*encoding=", {"encoding": "latin-1"}, [{"café": "1", "b": "2"}]),
+        ('"a\tb\nx\ty\n', "quote=None", {"quote": None}, [{'"a': "x", "b": "y"}]),
+        (
+            b"caf\xe9,b\n1,2\n",
+            "line 1: .*encoding=",
+            {"encoding": "latin-1"},
+            [{"café": "1", "b": "2"}],
+        ),
         ("a,b\n1,2".encode("utf-16"), "encoding=", {"encoding": "utf-16"}, [{"a": "1", "b": "2"}]),
-        ("a,b\n1,2".encode("utf-16-le"), "encoding=", {"encoding": "utf-16-le"}, [{"a": "1", "b": "2"}]),
+        (
+            "a,b\n1,2".encode("utf-16-le"),
+            "encoding=",
+            {"encoding": "utf-16-le"},
+            [{"a": "1", "b": "2"}],
+        ),
     ],
 )
 @pytest.mark.parametrize("size", [None, 1])
@@ -152,7 +167,9 @@ def test_a_row_finds_columns_loosely_and_lists_them_when_it_cannot():
     assert "unit price" in row
     assert "cost" not in row
     assert row.get("cost", "0") == "0"
-    with pytest.raises(MissingColumnError, match="no column 'cost'; the columns are 'Unit  Price', 'n'"):
+    with pytest.raises(
+        MissingColumnError, match="no column 'cost'; the columns are 'Unit  Price', 'n'"
+    ):
         row["cost"]
 
 
@@ -164,7 +181,15 @@ def test_a_repeated_name_loses_no_column_and_picks_none(save):
 
 
 @pytest.mark.parametrize(
-    "options", [{"delimiter": "::"}, {"quote": ","}, {"header": "a"}, {"header": 0}, {"skip": -1}, {"totals": 1}]
+    "options",
+    [
+        {"delimiter": "::"},
+        {"quote": ","},
+        {"header": "a"},
+        {"header": 0},
+        {"skip": -1},
+        {"totals": 1},
+    ],
 )
 def test_bad_options_are_refused_at_once(options):
     with pytest.raises((TypeError, ValueError), match=next(iter(options))):

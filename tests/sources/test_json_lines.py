@@ -22,7 +22,8 @@ def test_blank_lines_are_skipped_and_nan_is_a_float(save):
 
 
 @pytest.mark.parametrize(
-    "lines", [["[1", "2]", "3,4,5"], ["[1", "2],3,4"], ['"a', 'b",1,2'], ["1,2"], ["1]"], ["[" * 100_000]]
+    "lines",
+    [["[1", "2]", "3,4,5"], ["[1", "2],3,4"], ['"a', 'b",1,2'], ["1,2"], ["1]"], ["[" * 100_000]],
 )
 def test_lines_that_are_json_only_together_are_each_an_error(save, lines):
     path = save("\n".join(["0", *lines, "9"]))

@@ -18,8 +18,8 @@ from redlib.sources.csv_rows.table import (
     Table,
     find_table,
     is_blank,
-    is_number,
 )
+from redlib.sources.csv_rows.titles import is_number
 from redlib.sources.decoding import BLOCK, Encoding
 from redlib.sources.files import File, OpenFile
 from redlib.sources.formats import Format
@@ -68,22 +68,19 @@ class UnreadCsv(Format[Row]):
         # Bad bytes below the header are for the rows that hold them to report.
         sample = [line.decode("utf-8", "replace") for line in lines]
         start = self.options.skip or 0
-        self._check_decodes(lines, range(start, min(start + 1, len(lines))), file, first=True)
+        if sample and "\0" in sample[0] and not start:
+            advice = (
+                'if the file is UTF-16, pass encoding="utf-16", or "utf-16-le" if it has no BOM'
+            )
+            raise SourceError(f"{file.path}, line 1: the header holds NUL bytes; {advice}")
         table = find_table(sample, self.options, file.path)
-        self._check_decodes(lines, range(start, table.lines_above if table else 0), file)
-        return table
-
-    def _check_decodes(
-        self, lines: list[bytes], at: range, file: File, first: bool = False
-    ) -> None:
-        if first and self.options.header not in (None, True):
-            return
-        for index in at:
+        for index in range(start, table.lines_above if table else 0):
             try:
                 self.encoding.decode(lines[index])
             except UnicodeDecodeError as error:
                 place = LinePlace(file, 0, index)
                 raise SourceError(f"{place}: {self.encoding.explain(error)}") from error
+        return table
 
 
 class CsvFormat(Format[Row]):

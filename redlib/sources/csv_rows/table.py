@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Sequence
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from redlib.sources.base import SourceError
 from redlib.sources.csv_rows.dialect import Dialect
 from redlib.sources.csv_rows.row import column_names
+from redlib.sources.csv_rows.titles import SampleRow, count_titles, is_number, span
 
 DELIMITERS = ",;\t|"
 SAMPLE_ROWS = 64
 
-_NUMBER = re.compile(r"\s*[-+]?[$€£]?\d[\d.,:/ -]*(?:[eE][-+]?\d+)?%?\s*")
 _SEPARATOR_LINE = re.compile(r'"?sep=([\t -~])"?(?:\r|\n|$)', re.IGNORECASE)
 
 
@@ -63,21 +62,14 @@ class Table(NamedTuple):
     """The lines before the first row of data."""
 
 
-class _Row(NamedTuple):
-    cells: list[str]
-    start: int
-    end: int
-    """It is on the sample's lines from `start` up to `end`."""
-
-
 class _Reading(NamedTuple):
     """The sample as one delimiter cuts it."""
 
     delimiter: str
-    rows: list[_Row]
+    rows: list[SampleRow]
     """From the header on."""
     doubtful: bool
-    """Whether what is above the header could as well be the header of a single column."""
+    """Whether what is above the header could as well be the header."""
 
     @property
     def width(self) -> int:
@@ -90,11 +82,6 @@ class _Reading(NamedTuple):
 
 def is_blank(cells: list[str]) -> bool:
     return not "".join(cells).strip(" \t")
-
-
-def is_number(cell: str) -> bool:
-    """Whether a cell looks like a number, a date or a time, which names seldom do."""
-    return len(cell) < 64 and _NUMBER.fullmatch(cell) is not None
 
 
 def find_table(lines: list[str], options: Options, path: str) -> Table | None:
@@ -110,7 +97,7 @@ def find_table(lines: list[str], options: Options, path: str) -> Table | None:
     where = f"{path}, line {above + first.start + 1}"
     if reading.doubtful:
         raise SourceError(
-            f"{where}: is this the header, under a title, or a row of a single column? "
+            f"{where}: is this the header, under a title, or a row of data? "
             f"Pass skip={above + first.start} if it is the header, and skip={above} if not"
         )
     text = "".join(lines[first.start : first.end])
@@ -166,83 +153,18 @@ def _break_tie(tables: list[_Reading], lines: list[str], path: str) -> _Reading:
 
 def _read(text: str, delimiter: str, options: Options) -> _Reading:
     reader = Dialect(delimiter, options.quote, padded=delimiter != " ").reader(text, strict=False)
-    rows: list[_Row] = []
+    rows: list[SampleRow] = []
     start = 0
     for cells in reader:
         if not is_blank(cells):
-            rows.append(_Row(cells, start, reader.line_num))
+            rows.append(SampleRow(cells, start, reader.line_num))
             if len(rows) == SAMPLE_ROWS:
                 break
         start = reader.line_num
     if options.skip is not None or options.header is not None:
         return _Reading(delimiter, rows, False)
-    titles, doubtful = _count_titles(rows)
+    titles, doubtful = count_titles(rows)
     return _Reading(delimiter, rows[titles:], doubtful)
-
-
-def _count_titles(rows: list[_Row]) -> tuple[int, bool]:
-    """How many rows are above the header, and whether that is in doubt."""
-    if len(rows) < 2 or (_span(rows[0].cells) >= max(len(row.cells) for row in rows[1:])):
-        return 0, False
-    notes = next((at for at, row in enumerate(rows) if not _is_note(row.cells)), 0)
-    spans = Counter(len(row.cells) for row in rows[notes:])
-    width = max(spans, key=lambda length: (spans[length], length))
-    full = [at for at, row in enumerate(rows) if at >= notes and len(row.cells) == width]
-    span = max(_span(rows[at].cells) for at in full[:8])
-    for at in full:
-        cells, titles, below = rows[at].cells, rows[:at], rows[at + 1 :]
-        if _span(cells) < 2:
-            continue
-        if at == 0 and _span(cells) == span:
-            break
-        if at == 0 or all(map(is_number, filter(None, cells))):
-            continue
-        heads_numbers = _heads_numbers(cells, below)
-        set_apart = titles[-1].end < rows[at].start
-        if all(_filled(row.cells) == 1 or _is_note(row.cells) for row in titles):
-            if _span(cells) < span and not set_apart and _has_header(below):
-                continue
-            title = titles[0].cells
-            if len(title) == 1 and not below:
-                break
-            worded = " " in title[0].strip() and width > 2
-            sure = heads_numbers or set_apart or worded or len(title) > 1 or _is_note(title)
-            return at, not sure
-        narrower = all(_span(row.cells) < _span(cells) or _is_note(row.cells) for row in titles)
-        if narrower and not any(map(is_number, cells)) and (heads_numbers or set_apart):
-            return at, False
-    return 0, False
-
-
-def _has_header(rows: list[_Row]) -> bool:
-    return any(_heads_numbers(row.cells, rows[at + 1 :]) for at, row in enumerate(rows[:8]))
-
-
-def _heads_numbers(cells: list[str], below: list[_Row]) -> bool:
-    """Whether these cells are words, and one of them stands over a column of numbers."""
-    if any(map(is_number, cells)):
-        return False
-    columns = zip(*(row.cells for row in islice(below, 8) if len(row.cells) == len(cells)))  # noqa: B905
-    return any(
-        cell and any(column) and all(map(is_number, filter(None, column)))
-        for cell, column in zip(cells, columns, strict=False)
-    )
-
-
-def _is_note(cells: list[str]) -> bool:
-    return cells[0].startswith(("# ", "##", "```", "//"))
-
-
-def _span(cells: list[str]) -> int:
-    """The number of cells up to the last that is filled."""
-    span = len(cells)
-    while span and not cells[span - 1].strip():
-        span -= 1
-    return span
-
-
-def _filled(cells: list[str]) -> int:
-    return sum(1 for cell in cells if cell.strip())
 
 
 def _is_padded(header: str, delimiter: str) -> bool:
@@ -255,23 +177,20 @@ def _is_padded(header: str, delimiter: str) -> bool:
 
 
 def _header_cells(text: str, dialect: Dialect, where: str) -> list[str]:
-    if "\0" in text:
-        raise SourceError(
-            f'{where}: the header holds NUL bytes; if the file is UTF-16, pass encoding="utf-16-le"'
-        )
     try:
         return next(dialect.reader(text))
     except csv.Error as error:
         if text.count(dialect.quote or "\0") % 2 == 0:  # Such as a space after a closing quote.
             return next(dialect.reader(text, strict=False))
-        raise SourceError(f"{where}: a quote in the header is not closed") from error
+        advice = "pass quote=None if quotes in this file are ordinary text"
+        raise SourceError(f"{where}: a quote in the header is not closed; {advice}") from error
 
 
 def _widths(header: list[str], rows: list[list[str]]) -> tuple[int, int]:
     """How many columns get a name, and how many fields a row has, given trailing delimiters."""
-    named = _span(header)
+    named = span(header)
     if named < len(header):
-        named = max([named, *(_span(row) for row in rows if len(row) == len(header))])
+        named = max([named, *(span(row) for row in rows if len(row) == len(header))])
     lengths = set(map(len, rows))
     if len(lengths) != 1 or (width := lengths.pop()) == len(header):
         return named, len(header)
@@ -280,5 +199,5 @@ def _widths(header: list[str], rows: list[list[str]]) -> tuple[int, int]:
         any(whole.lstrip("-").isdigit() and part.isdigit() for whole, part in pairwise(row))
         for row in rows
     )
-    trailing = len(rows) > 1 and width >= named and all(_span(row) <= named for row in rows)
+    trailing = len(rows) > 1 and width >= named and all(span(row) <= named for row in rows)
     return named, width if trailing and not split_numbers else len(header)
