@@ -2,6 +2,7 @@ package redlib;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -48,6 +49,7 @@ public final class Cbor {
     static final int DATE = 1004;
     static final int TUPLE = 51000;
     static final int DATE_TIME = 51001;
+    static final int SURROGATE_TEXT = 51002;
 
     private Cbor() {}
 
@@ -156,8 +158,7 @@ public final class Cbor {
 
         private Writer write(Object value, int depth) {
             if (value instanceof String || value instanceof Character) {
-                byte[] utf8 = Utf8.encode(value.toString());
-                return text(utf8, 0, utf8.length);
+                return string(value.toString());
             }
             if (value instanceof Number) {
                 return number((Number) value);
@@ -182,6 +183,14 @@ public final class Cbor {
                 return head(BYTES, content.length).raw(content, 0, content.length);
             }
             return date(value);
+        }
+
+        private Writer string(String value) {
+            if (Surrogates.nextLone(value, 0) >= 0) {
+                return head(TAG, SURROGATE_TEXT).value(Surrogates.encode(value));
+            }
+            byte[] utf8 = value.getBytes(StandardCharsets.UTF_8);
+            return text(utf8, 0, utf8.length);
         }
 
         private Writer number(Number value) {

@@ -2,6 +2,7 @@ package redlib;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -82,11 +83,21 @@ final class CborReader {
     }
 
     private String text(long length) {
-        String text = Utf8.decode(data, skip(length), (int) length);
-        if (text == null) {
-            throw error("text that is not UTF-8");
+        int from = skip(length);
+        String text = new String(data, from, at - from, StandardCharsets.UTF_8);
+        // Malformed bytes decode to the replacement character, and so do not encode back to themselves.
+        if (text.indexOf('\uFFFD') >= 0) {
+            byte[] again = text.getBytes(StandardCharsets.UTF_8);
+            return wellFormed(Arrays.equals(again, 0, again.length, data, from, at) ? text : null);
         }
         return text;
+    }
+
+    private String wellFormed(String decoded) {
+        if (decoded == null) {
+            throw error("text that is not UTF-8");
+        }
+        return decoded;
     }
 
     private List<Object> array(int size, int depth) {
@@ -114,6 +125,9 @@ final class CborReader {
         if ((tag == Cbor.BIG_UNSIGNED || tag == Cbor.BIG_NEGATIVE) && content instanceof Bytes) {
             BigInteger magnitude = new BigInteger(1, ((Bytes) content).content);
             return Values.compact(tag == Cbor.BIG_NEGATIVE ? magnitude.not() : magnitude);
+        }
+        if (tag == Cbor.SURROGATE_TEXT && content instanceof Bytes) {
+            return wellFormed(Surrogates.decode(((Bytes) content).content));
         }
         if (tag == Cbor.TUPLE && content instanceof List) {
             return new Tuple(((List<?>) content).toArray());

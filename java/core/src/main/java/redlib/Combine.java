@@ -40,6 +40,11 @@ public final class Combine<T> extends Aggregation<T, List<T>, T> implements Redu
     }
 
     @Override
+    public T copy(T value) {
+        return function.copy(value);
+    }
+
+    @Override
     public boolean commutative() {
         return commutative;
     }

@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -80,6 +81,21 @@ final class Values {
     /** Returns a Long if the integer fits one. */
     static Number compact(BigInteger integer) {
         return integer.bitLength() < Long.SIZE ? Long.valueOf(integer.longValue()) : integer;
+    }
+
+    /** Returns a result with every map, set and list in it made unmodifiable. It takes the result over. */
+    static Object frozen(Object result) {
+        if (result instanceof Map) {
+            Map<Object, Object> entries = new LinkedHashMap<>();
+            ((Map<?, ?>) result).forEach((key, value) -> entries.put(key, frozen(value)));
+            return Collections.unmodifiableMap(entries);
+        }
+        List<?> items = sequence(result);
+        if (items != null) {
+            Tuple tuple = new Tuple(items.stream().map(Values::frozen).toArray());
+            return result instanceof Tuple ? tuple : tuple.toList();
+        }
+        return result instanceof Set ? Collections.unmodifiableSet((Set<?>) result) : result;
     }
 
     /** Returns a deep copy, of the same class where that class lets itself be made. See {@link Reduction#copy}. */
