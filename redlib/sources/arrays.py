@@ -22,6 +22,7 @@ class ArrayRows(Source[Any]):
     """
 
     unit = "records"
+    java_reads = True
 
     def __init__(self, array: Any, *, split_size: int | None = None) -> None:
         import numpy
@@ -75,17 +76,17 @@ class ArraySplit:
         step = _rows_in(self.rows, _CHUNK_BYTES // self.rows.itemsize)
         for at in range(0, self.size, step):
             rows = self.rows[at : at + step].astype("<" + code, order="C", copy=False)
-            yield _chunk(rows, self.start + at, code, layout)
+            yield _chunk(rows, self.start + at, code)
 
 
-def _chunk(rows: Any, start: int, code: str, layout: Layout) -> Chunk[Any]:
+def _chunk(rows: Any, start: int, code: str) -> Chunk[Any]:
     row_bytes = rows.nbytes // len(rows)
 
     def replay(position: int, _: bytes) -> Iterator[Batch[Any]]:
         index = position // row_bytes
         yield indexed(_records(rows[index : index + 1]), start + index)
 
-    reader = ["array", code, rows.shape[1] if rows.ndim == 2 else None, layout]
+    reader = ["array", code, rows.shape[1] if rows.ndim == 2 else None]
     return Chunk(reader, memoryview(rows.reshape(-1).view("u1")), 0, rows.nbytes, replay)
 
 

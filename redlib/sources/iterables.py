@@ -114,7 +114,7 @@ def indexed(records: list[Record], start: int) -> Batch[Record]:
 def values_chunk(batch: Batch[Record], layout: Layout) -> Chunk[Record] | Batch[Record]:
     """A batch for Java's reader of plain values, or the batch itself if it holds anything else."""
     try:
-        data = marshal.dumps(batch.records, 2)  # type: ignore[arg-type]
+        data = marshal.dumps(batch.records, 2)
     except ValueError:
         return batch
 

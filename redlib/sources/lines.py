@@ -28,6 +28,8 @@ class Lines(TextSource[Record]):
     `Line` of `path` and `text`. `split_size` fixes the bytes in a split.
     """
 
+    java_reads = True
+
     @overload
     def __init__(
         self: Lines[str],

@@ -70,7 +70,7 @@ class UnreadCsv(Format[Row]):
         start = self.options.skip or 0
         if sample and "\0" in sample[0] and not start:
             advice = (
-                'if the file is UTF-16, pass encoding="utf-16", or "utf-16-le" if it has no BOM'
+                'for UTF-16, pass encoding="utf-16", or "utf-16-le" if there is no BOM'
             )
             raise SourceError(f"{file.path}, line 1: the header holds NUL bytes; {advice}")
         table = find_table(sample, self.options, file.path)
@@ -94,11 +94,12 @@ class CsvFormat(Format[Row]):
     def java_reader(self, layout: Layout, file: File) -> Sequence[Any] | None:
         if isinstance(layout, str) or layout[0] != "fields":
             return None
+        fields: Sequence[Any] = layout[1:]
         try:
-            found = [find_column(self.names, name) for name, _ in layout[1:]]
+            found = [find_column(self.names, name) for name, _ in fields]
         except ValueError:
             return None
-        if None in found or any(kind != "text" for _, kind in layout[1:]):
+        if None in found or any(kind != "text" for _, kind in fields):
             return None
         delimiter, quote, padded = self.dialect
         marks = [ord(delimiter), ord(quote) if quote else -1, padded]

@@ -13,6 +13,10 @@ public interface Reader {
         switch ((String) spec.get(0)) {
             case "lines":
                 return new LineReader(spec.size() > 1 ? (String) spec.get(1) : null);
+            case "csv":
+                return new CsvReader(spec.subList(1, spec.size()));
+            case "array":
+                return new ArrayReader((String) spec.get(1), (Number) spec.get(2));
             default:
                 throw new IllegalArgumentException("no reader for " + spec);
         }

@@ -1,0 +1,151 @@
+package redlib.kernel;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import redlib.runtime.Memory;
+import redlib.runtime.View;
+
+/** Rows of CSV in UTF-8. A record is a tuple of the fields that the mapper uses; Python has read the header. */
+final class CsvReader implements Reader {
+    private static final int BLOCK = 1 << 17;
+    private static final int MAX_RECORD = 64 << 20;
+
+    private final int quote;
+    private final boolean padded;
+    private final int width;
+    private final int[] columns;
+    private final CsvScanner scanner;
+    private final long[] records;
+
+    /** From the delimiter, the quote or -1, whether leading spaces drop, the width, the named width, the columns. */
+    CsvReader(List<?> options) {
+        quote = integer(options.get(1)) < 0 ? 256 : integer(options.get(1));
+        padded = (Boolean) options.get(2);
+        width = integer(options.get(3));
+        columns = ((List<?>) options.get(5)).stream().mapToInt(CsvReader::integer).toArray();
+        scanner = new CsvScanner(integer(options.get(0)), quote, padded, width, integer(options.get(4)));
+        records = new long[scanner.starts.length];
+    }
+
+    private static int integer(Object value) {
+        return ((Number) value).intValue();
+    }
+
+    @Override
+    public void read(Input input, long start, long end, Mapper mapper, HandBacks handBacks) throws IOException {
+        Memory memory = mapper.memory();
+        long floor = memory.mark();
+        int size = BLOCK;
+        for (long position = start; position < end; memory.release(floor)) {
+            int length = (int) Math.min(size, end - position);
+            boolean last = position + length == end;
+            long block = load(input, position, length, last, memory);
+            int used = mapBlock(block, position, mapper, handBacks);
+            if (last && used < length) {
+                // A quote is still open.
+                int at = View.start(block);
+                handBacks.add(position + used, Arrays.copyOfRange(memory.bytes, at + used, at + length));
+            } else if (used == 0 && size > MAX_RECORD) {
+                throw new IOException("the row at byte " + position + " is longer than 64 MiB; is a quote left open?");
+            }
+            position += last ? length : used;
+            size = used > 0 ? BLOCK : Math.min(2 * size, MAX_RECORD + 2);
+        }
+    }
+
+    /** Reads a block as the scanner needs it: the last line ended, no CRLF cut in two, and zeros after. */
+    private static long load(Input input, long position, int length, boolean last, Memory memory) throws IOException {
+        int start = memory.reserveBytes(length + 72);
+        byte[] bytes = memory.bytes;
+        input.readFully(position, bytes, start, length);
+        int end = start + length;
+        if (last && bytes[end - 1] != '\n') {
+            bytes[end++] = '\n';
+        } else if (bytes[end - 1] == '\r') {
+            end--;
+        }
+        Arrays.fill(bytes, end, end + 65, (byte) 0);
+        memory.takeBytes(end + 65);
+        return View.between(start, end);
+    }
+
+    /** Maps a block's whole rows, and gives their length. */
+    private int mapBlock(long block, long position, Mapper mapper, HandBacks handBacks) throws IOException {
+        Memory memory = mapper.memory();
+        long floor = memory.mark();
+        long origin = position - View.start(block);
+        int start = View.start(block);
+        while (true) {
+            memory.checkCancelled();
+            int end = scanner.scan(memory.bytes, start, View.end(block));
+            if (end == start) {
+                return start - View.start(block);
+            }
+            int count = scanner.rowCount;
+            makeRecords(memory, count);
+            for (int row = mapper.map(records, 0, count); row < count; row = mapper.map(records, row + 1, count)) {
+                int from = scanner.starts[row];
+                int to = scanner.ends[(row + 1) * width - 1] + 1;
+                handBacks.add(origin + from, Arrays.copyOfRange(memory.bytes, from, to));
+            }
+            if (scanner.oddStart >= 0) {
+                handBacks.add(origin + scanner.oddStart, Arrays.copyOfRange(memory.bytes, scanner.oddStart, end));
+            }
+            memory.release(floor);
+            start = end;
+        }
+    }
+
+    private void makeRecords(Memory memory, int count) {
+        int size = columns.length;
+        int first = memory.reserveCells(count * size);
+        memory.takeCells(first + count * size);
+        for (int row = 0; row < count; row++) {
+            records[row] = View.of(first + row * size, size);
+        }
+        for (int field = 0; field < size; field++) {
+            fillColumn(memory, columns[field], first + field, count);
+            if (scanner.escapes) {
+                for (int cell = first + field; cell < first + count * size; cell += size) {
+                    memory.cells[cell] = unescaped(memory, memory.cells[cell]);
+                }
+            }
+        }
+    }
+
+    private void fillColumn(Memory memory, int column, int firstCell, int count) {
+        byte[] bytes = memory.bytes;
+        long[] cells = memory.cells;
+        int[] ends = scanner.ends;
+        boolean mayEndInReturn = scanner.returns && column == width - 1;
+        for (int row = 0, at = column, cell = firstCell; row < count; row++, at += width, cell += columns.length) {
+            int start = column == 0 ? scanner.starts[row] : ends[at - 1] + 1;
+            int end = ends[at];
+            if (mayEndInReturn && bytes[end - 1] == '\r') {
+                end--;
+            }
+            while (padded && bytes[start] == ' ') {
+                start++;
+            }
+            // No branch, since many files quote only the values that need it.
+            int quoted = ((bytes[start] & 0xFF ^ quote) - 1) >>> 31;
+            cells[cell] = View.between(start + quoted, end - quoted);
+        }
+    }
+
+    /** The field with its doubled quotes made single, in a copy: the row may yet be handed back. */
+    private long unescaped(Memory memory, long field) {
+        int start = View.start(field);
+        int end = View.end(field);
+        if (start == 0 || memory.bytes[start - 1] != quote) {
+            return field;
+        }
+        int to = memory.reserveBytes(end - start);
+        byte[] bytes = memory.bytes;
+        for (int at = start; at < end; at += bytes[at] == quote ? 2 : 1) {
+            bytes[to++] = bytes[at];
+        }
+        return memory.takeBytes(to);
+    }
+}

@@ -1,0 +1,254 @@
+package redlib.kernel;
+
+import redlib.runtime.Utf8;
+import redlib.runtime.Words;
+
+/**
+ * Finds a batch of CSV rows and the ends of their fields, by the rules of Python's {@code csv} module.
+ *
+ * <p>A regular stretch is read from bitmaps, 64 bytes at a time. One with a stray quote, a blank or ragged row or bad
+ * UTF-8 is read again a byte at a time.
+ */
+final class CsvScanner {
+    private static final int MOST_ROWS = 512;
+    private static final int MOST_FIELDS = 8192;
+    private static final long LF = Words.repeat('\n');
+    private static final long CR = Words.repeat('\r');
+
+    /** Where each row starts. */
+    final int[] starts;
+    /** For each row, where its fields end: at a delimiter, and at the last byte of the line end. */
+    final int[] ends;
+    int rowCount;
+    /** Whether a field may hold a doubled quote. */
+    boolean escapes;
+    /** Whether a row may end in CRLF. */
+    boolean returns;
+    /** The start of a row for Python to judge, which comes after the others and ends the batch; or -1. */
+    int oddStart;
+
+    private final int delimiter;
+    private final int quote;
+    private final boolean padded;
+    private final int width;
+    private final int named;
+    private final int batchFields;
+    /** For each byte: whether a blank row can hold it. */
+    private final boolean[] filler = new boolean[256];
+
+    /** The quote is 256 if there is none. Of a row's {@code width} fields, those after the named must be empty. */
+    CsvScanner(int delimiter, int quote, boolean padded, int width, int named) {
+        this.delimiter = delimiter;
+        this.quote = quote;
+        this.padded = padded;
+        this.width = width;
+        this.named = named;
+        batchFields = width * Math.max(1, Math.min(MOST_ROWS, MOST_FIELDS / width));
+        ends = new int[batchFields + 128];
+        starts = new int[ends.length / width + 1];
+        for (int value : new int[] {' ', '\t', '\r', '\n', delimiter, quote > 255 ? ' ' : quote}) {
+            filler[value] = true;
+        }
+    }
+
+    /**
+     * Finds the next rows from {@code start} and returns where they end, which is {@code start} if no whole row is
+     * left. 65 zeros must follow {@code end}, which must not cut a CRLF.
+     */
+    int scan(byte[] bytes, int start, int end) {
+        oddStart = -1;
+        if (scanBitmaps(bytes, start, end) && rowCount > 0 && rowsAreRegular(bytes, start)) {
+            int last = ends[rowCount * width - 1] + 1;
+            if (Utf8.isValid(bytes, start, last)) {
+                return last;
+            }
+        }
+        return scanBytes(bytes, start, end);
+    }
+
+    /** Fills ends and counts line ends, and tells whether every quote opens a field, closes one or is doubled. */
+    private boolean scanBitmaps(byte[] bytes, int start, int end) {
+        long delimiterPattern = Words.repeat(delimiter);
+        long quotePattern = Words.repeat(quote);
+        long quoting = quote > 255 ? 0 : -1;
+        long wasInside = 0;
+        long wasSeparator = 1;
+        long wasClosing = 0;
+        long stray = 0;
+        long doubled = 0;
+        int fields = 0;
+        int lines = 0;
+        returns = false;
+        for (int at = start; at < end && fields < batchFields; at += 64) {
+            long delimiters = 0;
+            long quotes = 0;
+            long lineEnds = 0;
+            long anyReturn = 0;
+            for (int offset = 0; offset < 64; offset += 8) {
+                long word = Words.get(bytes, at + offset);
+                delimiters |= Words.pack(Words.equal(word, delimiterPattern)) << offset;
+                quotes |= Words.pack(Words.equal(word, quotePattern)) << offset;
+                lineEnds |= Words.pack(Words.equal(word, LF)) << offset;
+                anyReturn |= (word ^ CR) - Words.ONES & ~word;
+            }
+            long carriageReturns = 0;
+            if ((anyReturn & Words.FLAGS) != 0) {
+                returns = true;
+                carriageReturns = Words.find32(bytes, at, CR) | Words.find32(bytes, at + 32, CR) << 32;
+                lineEnds |= carriageReturns & ~(lineEnds >>> 1 | (bytes[at + 64] == '\n' ? Long.MIN_VALUE : 0));
+            }
+            quotes &= quoting;
+            long inside = runningParity(quotes) ^ wasInside;
+            long separators = (delimiters | lineEnds) & ~inside;
+            long closing = quotes & ~inside;
+            long afterClosing = closing << 1 | wasClosing;
+            stray |= quotes & inside & ~(separators << 1 | wasSeparator | afterClosing);
+            stray |= afterClosing & ~(separators | carriageReturns | quotes);
+            doubled |= afterClosing & quotes;
+            wasInside = inside >> 63;
+            wasSeparator = separators >>> 63;
+            wasClosing = closing >>> 63;
+            lines += Long.bitCount(lineEnds & ~inside);
+            fields = addEnds(separators, at, fields);
+        }
+        escapes = doubled != 0;
+        rowCount = lines;
+        return stray == 0 && (long) lines * width <= fields;
+    }
+
+    /** Sets each bit that has an odd number of set bits at or below it. */
+    private static long runningParity(long bits) {
+        long parity = bits ^ bits << 1;
+        parity ^= parity << 2;
+        parity ^= parity << 4;
+        parity ^= parity << 8;
+        parity ^= parity << 16;
+        return parity ^ parity << 32;
+    }
+
+    /** Writes ten at a time whether or not there are as many, since a loop over the exact number mispredicts. */
+    private int addEnds(long found, int base, int count) {
+        int[] into = ends;
+        long bits = found;
+        int next = count;
+        do {
+            for (int i = 0; i < 10; i++) {
+                into[next + i] = base + Long.numberOfTrailingZeros(bits);
+                bits &= bits - 1;
+            }
+            next += 10;
+        } while (bits != 0);
+        return count + Long.bitCount(found);
+    }
+
+    /** Fills starts. If each row's last field ends a line, then no other does, as that uses up all the line ends. */
+    private boolean rowsAreRegular(byte[] bytes, int first) {
+        int start = first;
+        for (int row = 0, last = width - 1; row < rowCount; row++, last += width) {
+            int end = ends[last];
+            boolean maybeBlank = filler[bytes[start] & 0xFF] & (filler[bytes[start + 1] & 0xFF] | start == end);
+            if (bytes[end] == delimiter || maybeBlank && isFiller(bytes, start, end)) {
+                return false;
+            }
+            starts[row] = start;
+            start = end + 1;
+        }
+        for (int row = 0; named < width && row < rowCount; row++) {
+            if (!unnamedAreEmpty(bytes, row)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean isFiller(byte[] bytes, int start, int end) {
+        int at = start;
+        while (at < end && filler[bytes[at] & 0xFF]) {
+            at++;
+        }
+        return at == end;
+    }
+
+    private boolean unnamedAreEmpty(byte[] bytes, int row) {
+        for (int column = named; column < width; column++) {
+            int start = ends[row * width + column - 1] + 1;
+            int end = ends[row * width + column];
+            boolean twoQuotes = bytes[start] == quote && bytes[start + 1] == quote;
+            if (!isBlank(bytes, twoQuotes ? start + 2 : start, end)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean isBlank(byte[] bytes, int start, int end) {
+        for (int at = start; at < end; at++) {
+            if (bytes[at] == quote || !filler[bytes[at] & 0xFF]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private int scanBytes(byte[] bytes, int first, int end) {
+        rowCount = 0;
+        escapes = true;
+        returns = true;
+        int start = first;
+        while (rowCount * width < batchFields && oddStart < 0) {
+            int next = scanRow(bytes, start, end);
+            if (next > end) {
+                break;
+            }
+            start = next;
+        }
+        return start;
+    }
+
+    /** Adds, skips or marks as odd the row at {@code start}. Gives its end, past {@code end} if it is not whole. */
+    private int scanRow(byte[] bytes, int start, int end) {
+        boolean wellQuoted = true;
+        int fields = 0;
+        int at = start;
+        do {
+            while (padded && bytes[at] == ' ') {
+                at++;
+            }
+            if (bytes[at] == quote) {
+                at = pastQuoted(bytes, at, end);
+                wellQuoted &= isSeparator(bytes[at]);
+            }
+            while (at < end && !isSeparator(bytes[at])) {
+                at++;
+            }
+            if (at >= end) {
+                return end + 1;
+            }
+            at += bytes[at] == '\r' && bytes[at + 1] == '\n' ? 1 : 0;
+            ends[rowCount * width + Math.min(fields++, width)] = at;
+        } while (bytes[at++] == delimiter);
+        if (isBlank(bytes, start, at)) {
+            return at;
+        }
+        if (wellQuoted && fields == width && unnamedAreEmpty(bytes, rowCount) && !isFiller(bytes, start, at)
+            && Utf8.isValid(bytes, start, at)) {
+            starts[rowCount++] = start;
+        } else {
+            oddStart = start;
+        }
+        return at;
+    }
+
+    private int pastQuoted(byte[] bytes, int opening, int end) {
+        for (int at = opening + 1; at < end; at++) {
+            if (bytes[at] == quote && bytes[++at] != quote) {
+                return at;
+            }
+        }
+        return end;
+    }
+
+    private boolean isSeparator(byte value) {
+        return value == delimiter || value == '\n' || value == '\r';
+    }
+}
