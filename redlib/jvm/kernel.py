@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from redlib.jvm.javac import cached_jar, compile_jar
-from redlib.jvm.runtime import direct_buffer, java_class
+from redlib.jvm.runtime import java_class
 from redlib.reductions import codec
 
 if TYPE_CHECKING:
@@ -35,7 +35,6 @@ class KernelError(RuntimeError):
 
     def __init__(self, cause: Any) -> None:
         self.out_of_memory = isinstance(cause, java_class("java.lang.OutOfMemoryError"))
-        self.in_reading = isinstance(cause, java_class("java.io.IOException"))
         super().__init__(str(cause.toString()))
 
 
@@ -73,18 +72,30 @@ class LocalRun:
     def submit(
         self, reader: Sequence[Any], data: str | bytes | memoryview, start: int, end: int
     ) -> object:
-        """Start on part of a file or a buffer, and give the ticket for `wait`."""
+        """Start on part of a file or a buffer, and give the ticket for `wait`.
+
+        A memoryview is not copied: keep it until `wait` or `close` has returned.
+        """
         spec = codec.dumps(list(reader))
         if isinstance(data, str):
             return self._run.mapFile(spec, data, start, end)
-        return self._run.mapBuffer(spec, direct_buffer(memoryview(data)), start, end)
+        if isinstance(data, bytes):
+            return self._run.mapBytes(spec, data, start, end)
+        return self._run.mapLent(spec, _lend(data), start, end)
 
     def wait(self, ticket: object) -> Mapped:
         return Mapped(*codec.loads(bytes(self._await(ticket))))
 
-    def finish(self, saved: bytes | None) -> Any:
-        """The result for every chunk, and for the CBOR of one more saved form."""
-        data = b"".join(map(memoryview, self._await(self._run.finish(saved))))
+    def load(self, saved: object) -> bool:
+        """Take in a saved form after the last chunk, if Java can hold all its values."""
+        try:
+            data = codec.dumps(saved)
+        except (TypeError, ValueError):
+            return False
+        return bool(self._await(self._run.load(data)))
+
+    def finish(self) -> Any:
+        data = b"".join(map(memoryview, self._await(self._run.finish())))
         # The collector would walk the growing result again and again, and find nothing.
         collecting = gc.isenabled()
         gc.disable()
@@ -95,7 +106,6 @@ class LocalRun:
                 gc.enable()
 
     def save(self) -> Any:
-        """The saved form for every chunk, and for what `finish` was given."""
         return codec.loads(bytes(self._await(self._run.save())))
 
     def close(self) -> None:
@@ -108,3 +118,17 @@ class LocalRun:
         except java_class("java.util.concurrent.ExecutionException") as error:
             raise KernelError(error.getCause()) from None
         return value
+
+
+def _lend(view: memoryview) -> object:
+    """A Java buffer over a NumPy array's memory.
+
+    It goes by address, or the array would stay alive until Java next happened to collect garbage.
+    """
+    import ctypes
+
+    import jpype.nio
+    import numpy
+
+    address = numpy.frombuffer(view, numpy.uint8).ctypes.data
+    return jpype.nio.convertToDirectBuffer((ctypes.c_byte * view.nbytes).from_address(address))

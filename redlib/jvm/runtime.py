@@ -61,13 +61,6 @@ def java_class(name: str) -> Any:
     return sys.modules["jpype"].JClass(name)
 
 
-def direct_buffer(data: memoryview) -> Any:
-    """A Java `ByteBuffer` over the same memory, which must outlive it."""
-    import jpype.nio
-
-    return jpype.nio.convertToDirectBuffer(data)
-
-
 @cache
 def _jvm_library() -> Path | None:
     import jpype

@@ -11,12 +11,15 @@ final class Column {
     static final int[] ROOT = new int[Output.MAX_ROWS];
 
     final Aggregation<Object, Object, Object> reduction;
+    /** Whether there is no map above, and so only slot 0. */
+    final boolean isRoot;
 
     private final Store[] stores = new Store[StoreKind.values().length];
     private int capacity = 1;
 
     @SuppressWarnings("unchecked")
-    Column(Aggregation<?, ?, ?> reduction) {
+    Column(Aggregation<?, ?, ?> reduction, boolean isRoot) {
+        this.isRoot = isRoot;
         this.reduction = (Aggregation<Object, Object, Object>) reduction;
     }
 

@@ -2,7 +2,6 @@ package redlib.kernel;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import redlib.Tuple;
 import redlib.runtime.Memory;
 import redlib.runtime.View;
@@ -21,10 +20,11 @@ public final class KeyBuilder {
     private static final int REAL = 0x30;
     private static final int TEXT = 0x40;
     private static final int TUPLE = 0x50;
-    private static final int SLACK = 32;
 
-    byte[] bytes = new byte[128];
-    int length;
+    /** Holds the keys of a batch, one after another. */
+    final Memory memory = new Memory();
+
+    private int start;
 
     KeyBuilder() {
     }
@@ -46,16 +46,38 @@ public final class KeyBuilder {
         return item(REAL, Long.reverseBytes(Double.doubleToLongBits(value + 0.0)));
     }
 
-    public KeyBuilder text(Memory memory, long text) {
-        return text(memory.bytes, View.start(text), View.length(text));
+    public KeyBuilder text(Memory source, long text) {
+        int size = View.length(text);
+        item(TEXT, size);
+        if (size > Long.BYTES) {
+            return copy(source.bytes, text);
+        }
+        Words.set(memory.bytes, memory.byteTop, Words.get(source.bytes, View.start(text)));
+        memory.byteTop += size;
+        return this;
     }
 
     public KeyBuilder tuple(int size) {
         return item(TUPLE, size);
     }
 
-    KeyBuilder reset() {
-        length = 0;
+    KeyBuilder begin() {
+        start = memory.byteTop;
+        return this;
+    }
+
+    /** The view of what was added since {@link #begin}. */
+    long end() {
+        return View.between(start, memory.byteTop);
+    }
+
+    void clear() {
+        memory.release(0);
+    }
+
+    /** Adds bytes that another builder spelled. */
+    KeyBuilder copy(byte[] bytes, long view) {
+        memory.pushText(bytes, view);
         return this;
     }
 
@@ -69,9 +91,9 @@ public final class KeyBuilder {
             }
             return spelled;
         }
-        byte[] utf8 = value instanceof String ? KeyWords.utf8((String) value) : null;
+        byte[] utf8 = value instanceof String ? utf8((String) value) : null;
         if (utf8 != null) {
-            text(Arrays.copyOf(utf8, utf8.length + SLACK), 0, utf8.length);
+            item(TEXT, utf8.length).memory.pushText(utf8);
         } else if (value instanceof Long) {
             integer((Long) value);
         } else if (value instanceof Double) {
@@ -85,33 +107,27 @@ public final class KeyBuilder {
         return true;
     }
 
-    private KeyBuilder text(byte[] utf8, int start, int size) {
-        item(TEXT, size);
-        reserve(size);
-        for (int done = 0; done < size; done += Long.BYTES) {
-            Words.set(bytes, length + done, Words.get(utf8, start + done));
-        }
-        length += size;
-        return this;
-    }
-
     private KeyBuilder item(int kind, long number) {
         int size = Long.SIZE + 7 - Long.numberOfLeadingZeros(number) >>> 3;
-        reserve(0);
-        bytes[length] = (byte) (kind | size);
-        Words.set(bytes, length + 1, number);
-        length += 1 + size;
+        int at = memory.reserveBytes(0);
+        memory.bytes[at] = (byte) (kind | size);
+        Words.set(memory.bytes, at + 1, number);
+        memory.byteTop = at + 1 + size;
         return this;
     }
 
-    private void reserve(int count) {
-        if (count > bytes.length - SLACK - length) {
-            bytes = Arrays.copyOf(bytes, Math.multiplyExact(2, length + count + SLACK));
-        }
+    /** A string's UTF-8, or null if it has a lone surrogate. */
+    static byte[] utf8(String text) {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        return new String(bytes, StandardCharsets.UTF_8).equals(text) ? bytes : null;
     }
 
-    static Object read(byte[] bytes) {
-        return read(ByteBuffer.wrap(bytes));
+    /** The value of a key of one of {@link KeyVector}'s kinds that are bytes. */
+    static Object read(int kind, byte[] bytes, long view) {
+        if (kind == KeyVector.TEXT) {
+            return new String(bytes, View.start(view), View.length(view), StandardCharsets.UTF_8);
+        }
+        return read(ByteBuffer.wrap(bytes, View.start(view), View.length(view)));
     }
 
     private static Object read(ByteBuffer in) {

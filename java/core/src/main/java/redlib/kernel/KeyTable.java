@@ -1,263 +1,180 @@
 package redlib.kernel;
 
-import java.util.Arrays;
+import redlib.runtime.Memory;
+import redlib.runtime.View;
 
 /**
- * Numbers keys from 1, in the order in which they are first seen. The same key under two parents is two keys.
+ * Numbers keys from 1, in about the order in which they are first seen.
  *
  * <p>Keys lie in one array by slot, so frequent ones share cache lines, and an open-addressed index points into it.
- * A batch is looked up in passes without branches, so the processor overlaps their cache misses and mispredicts none.
+ * A quick pass without branches finds most rows of a batch. The rest go through stages, so that the processor overlaps
+ * their cache misses.
  */
 final class KeyTable {
-    /** A key's words: low, high, and its parent's slot beneath its offset in {@link #apart}. */
-    private static final int WORDS = 3;
-    private static final int MAX_KEYS = 1 << 28;
-    private static final int PROBE_PASSES = 4;
+    /** With more keys than this, the quick pass would wait on memory and the stages would not. */
+    private static final int CACHED_KEYS = 1 << 19;
 
-    private long[] keys = new long[WORDS * 16];
-    private long[] apart = new long[0];
-    private int apartSize;
-    private int size = 1;
+    final KeyList keys = new KeyList();
 
+    private final SmallIntegers smallIntegers = new SmallIntegers();
     private int[] index = new int[256];
     private int shift = Integer.numberOfLeadingZeros(index.length - 1);
 
-    private int[] hashes = new int[0];
-    private int[] unsettled = new int[0];
-    private int[] absent = new int[0];
-    private int absentCount;
+    // The rows that the quick pass left, and their keys' words.
+    private int[] rest = new int[0];
+    private long[] lows;
+    private long[] highs;
 
-    KeyTable() {
-        // Slot 0 is the index's mark for "empty", so it must match no key.
-        keys[1] = KeyWords.NO_KEY;
-    }
+    /** Keeps the JIT from dropping the loads that only warm the cache. */
+    private long touched;
 
-    /** One more than the last slot. */
     int size() {
-        return size;
+        return keys.size();
     }
 
     long weight() {
-        return (long) Long.BYTES * keys.length + (long) Long.BYTES * apart.length + (long) Integer.BYTES * index.length;
+        return keys.weight() + smallIntegers.weight() + (long) Integer.BYTES * index.length;
     }
 
-    int parent(int slot) {
-        return (int) keys[WORDS * slot + 2];
-    }
-
-    long low(int slot) {
-        return keys[WORDS * slot];
-    }
-
-    long high(int slot) {
-        return keys[WORDS * slot + 1];
-    }
-
-    Object value(int slot) {
-        return KeyWords.value(low(slot), high(slot), apart, offset(slot));
-    }
-
-    byte[] bytes(int slot, byte[] into) {
-        return KeyWords.bytes(low(slot), high(slot), apart, offset(slot), into);
-    }
-
-    private int offset(int slot) {
-        return (int) (keys[WORDS * slot + 2] >>> 32);
-    }
-
-    /** Gives our slot for each of another table's, whose parents are renumbered as given, adding new keys. */
-    int[] findAll(KeyTable other, int[] parentOf) {
-        int[] found = new int[other.size];
-        KeyVector batch = new KeyVector();
-        int[] parents = new int[Vector.INITIAL_ROWS];
-        int[] slots = new int[Vector.INITIAL_ROWS];
-        int slot = 1;
-        while (slot < other.size) {
-            int rows = 0;
-            for (batch.clear(); slot < other.size && rows < slots.length && !batch.isCrowded(); slot++) {
-                parents[rows] = parentOf[other.parent(slot)];
-                batch.setWords(rows++, other.low(slot), other.high(slot), other.apart, other.offset(slot));
+    /** Sets the slot of each row's key, adding the keys that are new. */
+    void find(KeyVector batch, int from, int to, int[] slots) {
+        if (rest.length < to) {
+            rest = new int[Math.max(to, 2 * rest.length)];
+            lows = new long[rest.length];
+            highs = new long[rest.length];
+        }
+        int kind = batch.kind();
+        if (kind == KeyVector.INTEGER && smallIntegers.cover(batch.keys, from, to, size())) {
+            int count = smallIntegers.find(batch.keys, from, to, slots, rest);
+            settle(batch, count, slots);
+            smallIntegers.remember(batch.keys, rest, count, slots);
+        } else if (kind == KeyVector.INTEGER || kind == KeyVector.MIXED || size() > CACHED_KEYS) {
+            for (int row = from; row < to; row++) {
+                rest[row - from] = row;
             }
-            find(parents, batch, 0, rows, slots);
+            settle(batch, to - from, slots);
+        } else {
+            settle(batch, findShort(batch.bytes(kind), batch.keys, KeyList.tag(kind), from, to, slots), slots);
+        }
+    }
+
+    /** Gives our slot for each of another table's, adding the keys that are new. */
+    int[] findAll(KeyTable other) {
+        int[] found = new int[other.size()];
+        int[] slots = new int[Vector.INITIAL_ROWS];
+        KeyVector batch = new KeyVector();
+        Memory memory = new Memory();
+        int slot = 1;
+        while (slot < found.length) {
+            int rows = 0;
+            for (long bytes = 0; slot < found.length && rows < slots.length && bytes < 1 << 20; slot++) {
+                bytes += other.keys.length(slot);
+                other.keys.copy(slot, batch, rows++, memory);
+            }
+            find(batch, 0, rows, slots);
             System.arraycopy(slots, 0, found, slot - rows, rows);
+            batch.clear(rows);
+            memory.release(0);
         }
         return found;
     }
 
-    /** Sets the slot of each row's key, adding the keys that are new. */
-    void find(int[] parents, KeyVector batch, int from, int to, int[] slots) {
-        if (hashes.length < to) {
-            hashes = new int[Math.max(to, 2 * hashes.length)];
-            unsettled = new int[hashes.length];
-            absent = new int[hashes.length];
-        }
-        hash(parents, batch, from, to, slots);
-        int count = compare(parents, batch, from, to, slots);
-        absentCount = 0;
-        for (int distance = 1; count > 16 && distance <= PROBE_PASSES; distance++) {
-            count = probe(parents, batch, step(count, distance, slots), slots);
-        }
-        System.arraycopy(unsettled, 0, absent, absentCount, count);
-        for (int i = 0; i < absentCount + count; i++) {
-            int row = absent[i];
-            slots[row] = findOrAdd(parents[row], batch, row);
-        }
-        if (batch.apartSize > 0) {
-            verifyLongKeys(parents, batch, from, to, slots);
-        }
-    }
-
-    private void hash(int[] parents, KeyVector batch, int from, int to, int[] slots) {
-        long[] lows = batch.lows;
-        long[] highs = batch.highs;
-        int[] hashOfRow = hashes;
+    /** Finds the short keys that are at their first place in the index, and lists the other rows. */
+    private int findShort(byte[] bytes, long[] views, long tag, int from, int to, int[] slots) {
+        long[] known = keys.words;
         int[] slotAt = index;
+        int[] others = rest;
         int unused = shift;
-        for (int row = from; row < to; row++) {
-            int hash = hash(lows[row], highs[row], parents[row]);
-            hashOfRow[row] = hash;
-            slots[row] = slotAt[hash >>> unused];
-        }
-    }
-
-    private static int hash(long low, long high, int parent) {
-        long mixed = (low ^ low >>> 29) * 0x9E3779B97F4A7C15L + (high + parent);
-        return (int) ((mixed ^ mixed >>> 32) * 0xD6E8FEB86659FD93L >>> 32);
-    }
-
-    /** Lists the rows whose slot holds another key or none. */
-    private int compare(int[] parents, KeyVector batch, int from, int to, int[] slots) {
-        long[] lows = batch.lows;
-        long[] highs = batch.highs;
-        long[] known = keys;
-        int[] rows = unsettled;
         int count = 0;
         for (int row = from; row < to; row++) {
-            rows[count] = row;
-            count += differs(known, slots[row], lows[row], highs[row], parents[row]);
+            int start = View.start(views[row]);
+            int length = Math.min(View.length(views[row]), KeyList.INLINE_BYTES + 1);
+            long low = KeyList.inlineLow(bytes, start, length);
+            long high = KeyList.inlineHigh(bytes, start, length, tag);
+            int slot = slotAt[inlineHash(low, high) >>> unused];
+            long difference = known[2 * slot] ^ low | known[2 * slot + 1] ^ high;
+            slots[row] = slot;
+            others[count] = row;
+            count += (int) ((difference | -difference) >>> 63);
         }
         return count;
     }
 
-    /** Moves each unsettled row on to its next place in the index, or to the absent ones if its place was empty. */
-    private int step(int count, int distance, int[] slots) {
-        int[] rows = unsettled;
-        int mask = index.length - 1;
-        int kept = 0;
-        int gone = absentCount;
-        for (int i = 0; i < count; i++) {
-            int row = rows[i];
-            int taken = -slots[row] >>> 31;
-            rows[kept] = row;
-            absent[gone] = row;
-            kept += taken;
-            gone += 1 - taken;
-            slots[row] = index[(hashes[row] >>> shift) + distance & mask];
-        }
-        absentCount = gone;
-        return kept;
+    private static int inlineHash(long low, long high) {
+        long mixed = low * 0x9E3779B97F4A7C15L + high;
+        return (int) ((mixed ^ mixed >>> 32) * 0xD6E8FEB86659FD93L >>> 32);
     }
 
-    private int probe(int[] parents, KeyVector batch, int count, int[] slots) {
-        int[] rows = unsettled;
-        int kept = 0;
-        for (int i = 0; i < count; i++) {
-            int row = rows[i];
-            rows[kept] = row;
-            kept += differs(keys, slots[row], batch.lows[row], batch.highs[row], parents[row]);
-        }
-        return kept;
+    private static int hash(long low, long high) {
+        return high < 0 ? (int) (low >>> 32) : inlineHash(low, high);
     }
 
-    /** Is 1 or 0. Long keys are compared by their hash and length only. */
-    private static int differs(long[] known, int slot, long low, long high, int parent) {
-        int at = WORDS * slot;
-        long difference = known[at] ^ low | known[at + 1] ^ high | (int) known[at + 2] ^ parent;
-        return (int) ((difference | -difference) >>> 63);
-    }
-
-    private void verifyLongKeys(int[] parents, KeyVector batch, int from, int to, int[] slots) {
-        long[] highs = batch.highs;
-        int[] rows = unsettled;
-        int count = 0;
-        for (int row = from; row < to; row++) {
-            rows[count] = row;
-            count += (int) (highs[row] >>> 63);
+    private void settle(KeyVector batch, int count, int[] slots) {
+        for (int i = 0; i < count; i++) {
+            spell(batch, rest[i], i);
+        }
+        if (size() > 1 << 14) {
+            prefetch(count, slots);
         }
         for (int i = 0; i < count; i++) {
-            int row = rows[i];
-            if (!sameWords(slots[row], batch, row)) {
-                slots[row] = findOrAdd(parents[row], batch, row);
+            int row = rest[i];
+            byte[] bytes = highs[i] < 0 ? batch.bytes(batch.kind(row)) : null;
+            slots[row] = findOrAdd(lows[i], highs[i], bytes, View.start(batch.keys[row]));
+        }
+    }
+
+    private void spell(KeyVector batch, int row, int i) {
+        int kind = batch.kind(row);
+        long key = batch.keys[row];
+        if (kind == KeyVector.INTEGER) {
+            lows[i] = key;
+            highs[i] = KeyList.INTEGER;
+        } else if (View.length(key) > KeyList.INLINE_BYTES) {
+            lows[i] = KeyList.longLow(batch.bytes(kind), View.start(key), View.length(key));
+            highs[i] = KeyList.longHigh(View.length(key), KeyList.tag(kind));
+        } else {
+            lows[i] = KeyList.inlineLow(batch.bytes(kind), View.start(key), View.length(key));
+            highs[i] = KeyList.inlineHigh(batch.bytes(kind), View.start(key), View.length(key), KeyList.tag(kind));
+        }
+    }
+
+    /** Loads the keys at the first two places of each row in the index. */
+    private void prefetch(int count, int[] slots) {
+        long sum = 0;
+        for (int distance = 0; distance < 2; distance++) {
+            for (int i = 0; i < count; i++) {
+                slots[rest[i]] = index[(hash(lows[i], highs[i]) >>> shift) + distance & index.length - 1];
+            }
+            for (int i = 0; i < count; i++) {
+                sum += keys.touch(slots[rest[i]]);
             }
         }
+        touched += sum;
     }
 
-    private boolean sameWords(int slot, KeyVector batch, int row) {
-        int ours = offset(slot);
-        int theirs = batch.offsets[row];
-        long difference = 0;
-        for (int word = KeyWords.wordCount(batch.highs[row]) - 1; word >= 0; word--) {
-            difference |= apart[ours + word] ^ batch.apart[theirs + word];
-        }
-        return difference == 0;
-    }
-
-    private int findOrAdd(int parent, KeyVector batch, int row) {
-        long low = batch.lows[row];
-        long high = batch.highs[row];
-        int mask = index.length - 1;
-        for (int at = hashes[row] >>> shift; ; at = at + 1 & mask) {
-            int slot = index[at];
-            if (slot == 0) {
-                return add(at, parent, batch, row);
-            }
-            if (differs(keys, slot, low, high, parent) == 0 && (high >= 0 || sameWords(slot, batch, row))) {
+    private int findOrAdd(long low, long high, byte[] bytes, int start) {
+        int at = hash(low, high) >>> shift;
+        for (int slot = index[at]; slot != 0; slot = index[at]) {
+            if (keys.holds(slot, low, high, bytes, start)) {
                 return slot;
             }
+            at = at + 1 & index.length - 1;
         }
-    }
-
-    private int add(int at, int parent, KeyVector batch, int row) {
-        if (size == MAX_KEYS) {
-            throw new OutOfMemoryError("more than " + MAX_KEYS + " keys");
-        }
-        int slot = size++;
-        if (WORDS * size > keys.length) {
-            keys = Arrays.copyOf(keys, 2 * keys.length);
-        }
-        long high = batch.highs[row];
-        keys[WORDS * slot] = batch.lows[row];
-        keys[WORDS * slot + 1] = high;
-        keys[WORDS * slot + 2] = (long) apartSize << 32 | parent;
-        if (high < 0) {
-            keepApart(batch.apart, batch.offsets[row], KeyWords.wordCount(high));
-        }
+        int slot = keys.add(low, high, bytes, start);
         index[at] = slot;
         // A sparse index makes nearly every first probe hit. A large one must not outweigh its keys.
-        if (size > index.length >>> (index.length < 1 << 16 ? 5 : index.length < 1 << 20 ? 3 : 2)
-            && index.length < 1 << 30) {
+        if (slot > index.length >>> (index.length < 1 << 16 ? 5 : index.length < 1 << 20 ? 3 : 1)) {
             growIndex();
         }
         return slot;
     }
 
-    private void keepApart(long[] words, int offset, int count) {
-        if (count > apart.length - apartSize) {
-            long wanted = 2L * apartSize + count;
-            if (wanted >= Integer.MAX_VALUE) {
-                throw new OutOfMemoryError("the keys take more than 8 GB");
-            }
-            apart = Arrays.copyOf(apart, (int) wanted);
-        }
-        System.arraycopy(words, offset, apart, apartSize, count);
-        apartSize += count;
-    }
-
     private void growIndex() {
         int[] grown = new int[2 * index.length];
+        long[] known = keys.words;
         shift--;
-        for (int slot = 1; slot < size; slot++) {
-            int at = hash(low(slot), high(slot), parent(slot)) >>> shift;
+        for (int slot = 1; slot < size(); slot++) {
+            int at = hash(known[2 * slot], known[2 * slot + 1]) >>> shift;
             while (grown[at] != 0) {
                 at = at + 1 & grown.length - 1;
             }

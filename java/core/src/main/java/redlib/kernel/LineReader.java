@@ -54,6 +54,7 @@ final class LineReader implements Reader {
                 break;
             }
         }
+        memory.separators.cover(0);
         memory.release(empty);
     }
 
@@ -74,6 +75,7 @@ final class LineReader implements Reader {
         int blockEnd = View.end(block);
         boolean valid = Utf8.isValid(memory.bytes, View.start(block), blockEnd);
         long floor = memory.mark();
+        memory.separators.cover(block);
         for (int start = View.start(block); start < blockEnd; memory.release(floor)) {
             findLines(memory.bytes, start, blockEnd, valid ? BATCH : 1);
             boolean readable = valid || Utf8.isValid(memory.bytes, start, ends[0]);

@@ -17,6 +17,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import redlib.Bytes;
 import redlib.Cbor;
 
@@ -29,6 +31,7 @@ public final class LocalRun implements AutoCloseable {
     private final ExecutorService threads;
     private final Queue<Kernel> kernels = new ConcurrentLinkedQueue<>();
     private final ConcurrentLinkedDeque<Kernel> idle = new ConcurrentLinkedDeque<>();
+    private final ReadWriteLock lending = new ReentrantReadWriteLock();
     private volatile boolean closed;
     private Table merged;
 
@@ -50,9 +53,29 @@ public final class LocalRun implements AutoCloseable {
         });
     }
 
-    /** As {@link #mapFile}, for memory that must stay as it is until the run is closed or the chunk is done. */
-    public Future<byte[]> mapBuffer(byte[] reader, ByteBuffer data, long start, long end) {
-        return threads.submit(() -> map(reader, Input.of(data), start, end));
+    /** As {@link #mapFile}, for bytes. */
+    public Future<byte[]> mapBytes(byte[] reader, byte[] data, long start, long end) {
+        return threads.submit(() -> map(reader, Input.of(ByteBuffer.wrap(data)), start, end));
+    }
+
+    /** As {@link #mapFile}, for memory that Python lends until the chunk is done or {@link #close} has returned. */
+    public Future<byte[]> mapLent(byte[] reader, ByteBuffer data, long start, long end) {
+        Input whileOpen = (position, into, offset, length) -> {
+            lending.readLock().lock();
+            try {
+                checkOpen();
+                Input.of(data).readFully(position, into, offset, length);
+            } finally {
+                lending.readLock().unlock();
+            }
+        };
+        return threads.submit(() -> map(reader, whileOpen, start, end));
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw new CancellationException();
+        }
     }
 
     private byte[] map(byte[] reader, Input input, long start, long end) throws IOException {
@@ -61,9 +84,7 @@ public final class LocalRun implements AutoCloseable {
             kernel = new Kernel(plan);
             kernels.add(kernel);
         }
-        if (closed) {
-            throw new CancellationException();
-        }
+        checkOpen();
         long before = kernel.recordCount();
         List<Object> handedBack = new ArrayList<>();
         kernel.read((List<?>) Cbor.decode(reader), input, start, end,
@@ -73,17 +94,26 @@ public final class LocalRun implements AutoCloseable {
         return outcome;
     }
 
-    /** Once all chunks are done: takes in a saved form from Python, if any, and gives the result as a pickle. */
-    public Future<byte[][]> finish(byte[] saved) {
+    /** Once all chunks are done: takes in a saved form, unless it holds a value that Java has no type for. */
+    public Future<Boolean> load(byte[] saved) {
         return withMerged(() -> {
-            if (saved != null) {
-                merged.load(Cbor.decode(saved));
+            Object form;
+            try {
+                form = Cbor.decode(saved);
+            } catch (IllegalArgumentException e) {
+                return false;
             }
-            return merged.pickledResult();
+            merged.load(form);
+            return true;
         });
     }
 
-    /** Once all chunks are done: gives the saved form of the state, with what {@link #finish} took in. */
+    /** Once all chunks are done: gives the result as a pickle. */
+    public Future<byte[][]> finish() {
+        return withMerged(() -> merged.pickledResult());
+    }
+
+    /** Once all chunks are done: gives the saved form of the state. */
     public Future<byte[]> save() {
         return withMerged(() -> Cbor.encode(merged.save()));
     }
@@ -117,7 +147,9 @@ public final class LocalRun implements AutoCloseable {
     /** Stops the work in hand and frees the tables. */
     @Override
     public void close() {
+        lending.writeLock().lock();
         closed = true;
+        lending.writeLock().unlock();
         threads.shutdownNow();
         for (Kernel kernel = kernels.poll(); kernel != null; kernel = kernels.poll()) {
             kernel.cancel();

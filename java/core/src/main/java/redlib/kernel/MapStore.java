@@ -5,28 +5,30 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import redlib.Aggregation;
 import redlib.Tuple;
+import redlib.runtime.Memory;
 
 /** The maps of a {@code MapUnion}, for all slots at once: a slot and a key make a slot of an inner column. */
 final class MapStore extends Store {
-    private static final int BATCH = 1024;
+    private final MapEntries entries;
+    private final Column inner;
+    private int[] innerSlots = new int[0];
 
-    final KeyTable keys = new KeyTable();
-    final Column inner;
+    private Pickle pickle;
+    /** For each key, its place in that pickle's memo once it has been written, or 0. */
+    private int[] memos;
 
-    private final KeyVector copies = new KeyVector();
-    private int[] innerSlots = new int[BATCH];
-    private int capacity;
-    private MapEntries entries;
+    private KeyVector loadedKey;
+    private Memory loadedText;
 
     MapStore(Column column, Aggregation<?, ?, ?> innerReduction) {
         super(column);
-        inner = new Column(innerReduction);
+        entries = new MapEntries(column.isRoot);
+        inner = new Column(innerReduction, false);
     }
 
     @Override
-    void grow(int slots) {
-        capacity = slots;
-        entries = null;
+    void grow(int capacity) {
+        // A map's entries take room, and its slot none.
     }
 
     @Override
@@ -39,33 +41,35 @@ final class MapStore extends Store {
         if (innerSlots.length < to) {
             innerSlots = new int[Math.max(to, 2 * innerSlots.length)];
         }
-        keys.find(slots, batch, from, to, innerSlots);
-        inner.reserve(keys.size());
-        entries = null;
+        entries.find(slots, batch, from, to, innerSlots);
+        inner.reserve(entries.size());
     }
 
     @Override
     void merge(Store other, int[] slots, int count) {
-        KeyTable theirs = ((MapStore) other).keys;
-        int[] moved = keys.findAll(theirs, slots);
-        inner.reserve(keys.size());
-        inner.merge(((MapStore) other).inner, moved, theirs.size());
-        entries = null;
+        int[] moved = entries.findAll(((MapStore) other).entries, slots);
+        inner.reserve(entries.size());
+        inner.merge(((MapStore) other).inner, moved, moved.length);
     }
 
     @Override
-    long weight(int slots) {
-        return keys.weight() + inner.weight();
+    long weight(int capacity) {
+        return entries.weight() + inner.weight();
     }
 
     @Override
     boolean load(int slot, Object saved) {
+        if (loadedKey == null) {
+            loadedKey = new KeyVector();
+            loadedText = new Memory();
+        }
         int[] parent = {slot};
-        Object known = keys.size() > 1 ? keys.value(1) : null;
+        Object known = entries.keys().size() > 1 ? entries.keys().value(1) : null;
         for (Map.Entry<?, ?> entry : ((Map<?, ?>) saved).entrySet()) {
-            copies.clear();
-            if (isDistinctOrSame(entry.getKey(), known) && copies.setValue(0, entry.getKey())) {
-                find(parent, copies, 0, 1);
+            loadedKey.clear(1);
+            loadedText.release(0);
+            if (isDistinctOrSame(entry.getKey(), known) && loadedKey.setValue(0, loadedText, entry.getKey())) {
+                find(parent, loadedKey, 0, 1);
                 inner.load(innerSlots[0], entry.getValue());
             } else {
                 Object alone = Collections.singletonMap(entry.getKey(), entry.getValue());
@@ -95,27 +99,45 @@ final class MapStore extends Store {
     @Override
     Object save(int slot) {
         Map<Object, Object> form = new LinkedHashMap<>();
-        for (int i = entries().start(slot); i < entries.start(slot + 1); i++) {
-            form.put(keys.value(entries.slot(i)), inner.save(entries.slot(i)));
-        }
+        forEachEntry(slot, form::put);
         return form;
+    }
+
+    /** Gives each key of a slot's map, with the saved form of its state. */
+    <E extends Exception> void forEachEntry(int slot, Table.EntrySink<E> sink) throws E {
+        for (int i = entries.start(slot), end = entries.start(slot + 1); i < end; i++) {
+            int entry = entries.inOrder(i);
+            sink.accept(entries.keys().value(entries.keyOf(entry)), inner.save(entry));
+        }
     }
 
     @Override
     boolean finish(int slot, Pickle out) {
         out.beginDict();
-        for (int i = entries().start(slot); i < entries.start(slot + 1); i++) {
-            entries.writeKey(entries.slot(i), out);
-            inner.finish(entries.slot(i), out);
+        for (int i = entries.start(slot), end = entries.start(slot + 1); i < end; i++) {
+            int entry = entries.inOrder(i);
+            writeKey(entries.keyOf(entry), out);
+            inner.finish(entry, out);
         }
         out.endDict();
         return true;
     }
 
-    private MapEntries entries() {
-        if (entries == null) {
-            entries = new MapEntries(keys, capacity);
+    /** Python makes and hashes a key once, however many inner maps hold it. */
+    private void writeKey(int key, Pickle out) {
+        if (column.isRoot) {
+            entries.keys().write(key, out);
+            return;
         }
-        return entries;
+        if (out != pickle) {
+            pickle = out;
+            memos = new int[entries.keys().size()];
+        }
+        if (memos[key] == 0) {
+            entries.keys().write(key, out);
+            memos[key] = out.remember();
+        } else {
+            out.recall(memos[key]);
+        }
     }
 }

@@ -12,6 +12,8 @@ import redlib.runtime.Memory;
  * captured, and makes its outputs there.
  */
 public abstract class Mapper {
+    private static final int BATCH_BYTES = 1 << 15;
+
     protected final Memory memory;
 
     /** The index of the record that is being mapped. */
@@ -23,7 +25,8 @@ public abstract class Mapper {
     private Table aside;
     private Runnable afterBatch;
     private int stop;
-    private long floor;
+    private int cellFloor;
+    private int byteLimit;
     private long recordCount;
 
     protected Mapper(Memory memory) {
@@ -37,7 +40,11 @@ public abstract class Mapper {
     protected abstract void mapRecords(long[] records);
 
     protected final boolean advance() {
-        memory.release(floor);
+        memory.cellTop = cellFloor;
+        // Strings stay until the fold, since keys are views of them. A batch that has made many ends early.
+        if (memory.byteTop > byteLimit) {
+            stop = current + 1;
+        }
         return ++current < stop;
     }
 
@@ -71,16 +78,18 @@ public abstract class Mapper {
 
     /** Maps records from {@code from}, and returns the index of the first that Python has to map, or {@code to}. */
     final int map(long[] records, int from, int to) {
-        floor = memory.mark();
+        long floor = memory.mark();
+        cellFloor = memory.cellTop;
+        byteLimit = memory.byteTop + BATCH_BYTES;
         for (int next = from; next < to; next = stop) {
             memory.checkCancelled();
             current = next - 1;
             stop = to;
             boolean mapped = tryRecords(records);
-            memory.release(floor);
             for (Output output : outputs) {
                 output.fold(table, null);
             }
+            memory.release(floor);
             if (mapped && aside != null) {
                 table.merge(aside);
             }

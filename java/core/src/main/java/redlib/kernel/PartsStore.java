@@ -14,7 +14,7 @@ final class PartsStore extends Store {
     PartsStore(Column column, Collection<Aggregation<Object, Object, Object>> reductions, Collection<String> names) {
         super(column);
         for (Aggregation<Object, Object, Object> reduction : reductions) {
-            parts.add(new Column(reduction));
+            parts.add(new Column(reduction, column.isRoot));
         }
         this.names = names == null ? null : new ArrayList<>(names);
     }

@@ -59,8 +59,8 @@ final class Pickle {
         room(9).put(BINFLOAT).putLong(Long.reverseBytes(Double.doubleToRawLongBits(value)));
     }
 
-    void text(byte[] utf8, int length) {
-        room(5 + length).put(BINUNICODE).putInt(length).put(utf8, 0, length);
+    void text(byte[] utf8, int start, int length) {
+        room(5 + length).put(BINUNICODE).putInt(length).put(utf8, start, length);
     }
 
     /** Writes a string that will be written often. */
@@ -146,9 +146,9 @@ final class Pickle {
     }
 
     private void scalar(Object value) {
-        byte[] utf8 = value instanceof String ? KeyWords.utf8((String) value) : null;
+        byte[] utf8 = value instanceof String ? KeyBuilder.utf8((String) value) : null;
         if (utf8 != null) {
-            text(utf8, utf8.length);
+            text(utf8, 0, utf8.length);
         } else if (value instanceof Long) {
             integer((Long) value);
         } else if (value instanceof Double) {

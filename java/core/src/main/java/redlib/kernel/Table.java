@@ -1,6 +1,5 @@
 package redlib.kernel;
 
-import java.io.IOException;
 import java.util.Map;
 import redlib.Aggregation;
 
@@ -8,14 +7,14 @@ import redlib.Aggregation;
 public final class Table {
     /** Takes a key of the outermost map and the saved form of its state. */
     @FunctionalInterface
-    public interface EntrySink {
-        void accept(Object key, Object saved) throws IOException;
+    public interface EntrySink<E extends Exception> {
+        void accept(Object key, Object saved) throws E;
     }
 
     private final Column root;
 
     Table(Aggregation<Object, Object, Object> reduction) {
-        root = new Column(reduction);
+        root = new Column(reduction, true);
     }
 
     Table emptyCopy() {
@@ -48,13 +47,10 @@ public final class Table {
     }
 
     /** Gives each entry of a {@code MapUnion}'s saved form, without building that. */
-    public void forEachEntry(EntrySink sink) throws IOException {
+    public <E extends Exception> void forEachEntry(EntrySink<E> sink) throws E {
         Store only = root.onlyStore(0);
         if (only instanceof MapStore) {
-            MapStore map = (MapStore) only;
-            for (int slot = 1; slot < map.keys.size(); slot++) {
-                sink.accept(map.keys.value(slot), map.inner.save(slot));
-            }
+            ((MapStore) only).forEachEntry(0, sink);
         } else {
             for (Map.Entry<?, ?> entry : ((Map<?, ?>) save()).entrySet()) {
                 sink.accept(entry.getKey(), entry.getValue());

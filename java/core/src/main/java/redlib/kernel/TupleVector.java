@@ -27,9 +27,9 @@ public final class TupleVector extends Vector {
     }
 
     @Override
-    void clear() {
+    void clear(int rows) {
         for (Vector item : items) {
-            item.clear();
+            item.clear(rows);
         }
     }
 }

@@ -6,8 +6,8 @@ import java.util.concurrent.CancellationException;
 /**
  * One thread's values: text in a stack of bytes, and everything else in a stack of 64-bit cells.
  *
- * <p>From the bottom, each stack holds the job's constants, the reader's records, and what the mapper made from the
- * current record. Nothing is freed but by {@link #release}. Reserving may replace an array, so read the field after.
+ * <p>From the bottom, each stack holds the job's constants, the reader's records, and what the mapper made from
+ * them. Nothing is freed but by {@link #release}. Reserving may replace an array, so read the field after.
  */
 public final class Memory {
     /** Spare elements past all that is reserved, so that wide loads and stores need no tail case. */
@@ -18,6 +18,7 @@ public final class Memory {
 
     public byte[] bytes = new byte[1 << 12];
     public long[] cells = new long[1 << 12];
+    public final Separators separators = new Separators();
     public int byteTop;
     public int cellTop;
 
@@ -61,9 +62,14 @@ public final class Memory {
 
     /** Pushes a copy of some UTF-8, and gives its view. */
     public long pushText(byte[] utf8) {
-        int start = reserveBytes(utf8.length);
-        System.arraycopy(utf8, 0, bytes, start, utf8.length);
-        return takeBytes(start + utf8.length);
+        return pushText(utf8, View.of(0, utf8.length));
+    }
+
+    /** Pushes a copy of part of an array, which may be this memory's own, and gives its view. */
+    public long pushText(byte[] from, long view) {
+        int start = reserveBytes(View.length(view));
+        System.arraycopy(from, View.start(view), bytes, start, View.length(view));
+        return takeBytes(start + View.length(view));
     }
 
     /** The tops of both stacks, for {@link #release}. */

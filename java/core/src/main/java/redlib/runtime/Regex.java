@@ -77,18 +77,12 @@ public final class Regex {
         int kept = View.start(text);
         for (boolean found = matcher.findFirst(text); found; found = matcher.findNext()) {
             long match = matcher.group(0, NO_MATCH);
-            append(memory, View.between(kept, View.start(match)));
-            append(memory, literal);
+            memory.pushText(memory.bytes, View.between(kept, View.start(match)));
+            memory.pushText(memory.bytes, literal);
             kept = View.end(match);
         }
-        append(memory, View.between(kept, View.end(text)));
+        memory.pushText(memory.bytes, View.between(kept, View.end(text)));
         return View.between(first, memory.byteTop);
-    }
-
-    private static void append(Memory memory, long text) {
-        int at = memory.reserveBytes(View.length(text));
-        System.arraycopy(memory.bytes, View.start(text), memory.bytes, at, View.length(text));
-        memory.takeBytes(at + View.length(text));
     }
 
     /** Drops what comes before the first character of each run that may start a match. */

@@ -14,8 +14,27 @@ public final class Splits {
     }
 
     public static long onByte(Memory memory, long text, int separator) {
-        byte[] bytes = memory.bytes;
-        long pattern = Words.repeat(separator);
+        if (View.length(text) > Separators.REACH || !memory.separators.has(text, separator)) {
+            return onByteInSteps(memory, text, separator);
+        }
+        // The memory's slack has room for the cells of one step.
+        int top = memory.reserveCells(0);
+        long[] cells = memory.cells;
+        int start = View.start(text);
+        int field = start;
+        for (long found = memory.separators.find(start, View.length(text)); found != 0; found &= found - 1) {
+            int next = start + Long.numberOfTrailingZeros(found);
+            cells[top++] = View.between(field, next);
+            field = next + 1;
+        }
+        cells[top] = View.between(field, View.end(text));
+        return memory.takeCells(top + 1);
+    }
+
+    private static long onByteInSteps(Memory memory, long text, int separator) {
+        memory.separators.offer(memory.bytes, text, separator);
+        boolean marked = memory.separators.has(text, separator);
+        int step = marked ? Separators.REACH : 32;
         int field = View.start(text);
         int end = View.end(text);
         int top = memory.cellTop;
@@ -23,14 +42,15 @@ public final class Splits {
         do {
             memory.reserveCells(top - memory.cellTop);
             long[] cells = memory.cells;
-            // At most 33 cells are written, which the memory's slack covers.
-            long found = Words.find32(bytes, at, pattern) & ~(-1L << Math.min(32, end - at));
+            int count = Math.min(step, end - at);
+            long found = marked ? memory.separators.find(at, count)
+                : Words.find32(memory.bytes, at, Words.repeat(separator)) & ~(-1L << count);
             for (; found != 0; found &= found - 1) {
                 int next = at + Long.numberOfTrailingZeros(found);
                 cells[top++] = View.between(field, next);
                 field = next + 1;
             }
-            at += 32;
+            at += step;
         } while (at < end);
         memory.cells[top] = View.between(field, end);
         return memory.takeCells(top + 1);

@@ -11,6 +11,7 @@ public final class Utf8 {
     private static final int AFTER_ED = 36;
     private static final int AFTER_F0 = 42;
     private static final int AFTER_F4 = 48;
+    private static final int STRETCH = 1024;
     private static final long[] NEXT = new long[256];
 
     static {
@@ -38,12 +39,12 @@ public final class Utf8 {
     public static boolean isValid(byte[] bytes, int start, int end) {
         long state = WHOLE;
         int at = start;
-        for (; at < end - 31; at += 32) {
-            long any = Words.get(bytes, at) | Words.get(bytes, at + 8) | Words.get(bytes, at + 16)
-                | Words.get(bytes, at + 24);
-            if ((any & Words.FLAGS | state ^ WHOLE) != 0) {
-                for (int word = 0; word < 32; word += 8) {
-                    state = step(state, Words.get(bytes, at + word));
+        int[] listed = end - start < STRETCH ? null : new int[STRETCH / Long.BYTES];
+        for (; at <= end - STRETCH; at += STRETCH) {
+            if (state != WHOLE || !isAscii(bytes, at)) {
+                int count = listNonAscii(bytes, at, listed);
+                for (int i = 0; i < count; i++) {
+                    state = step(state, Words.get(bytes, listed[i]));
                 }
             }
         }
@@ -51,6 +52,27 @@ public final class Utf8 {
             state = NEXT[bytes[at] & 0xFF] >>> state & 63;
         }
         return state == WHOLE;
+    }
+
+    private static boolean isAscii(byte[] bytes, int start) {
+        long any = 0;
+        for (int at = start; at < start + STRETCH && (any & Words.FLAGS) == 0; at += 32) {
+            any = Words.get(bytes, at) | Words.get(bytes, at + 8) | Words.get(bytes, at + 16) | Words.get(bytes, at + 24);
+        }
+        return (any & Words.FLAGS) == 0;
+    }
+
+    /** Lists the words that hold or follow a non-ASCII byte, and the first. A branch for each would mispredict. */
+    private static int listNonAscii(byte[] bytes, int start, int[] listed) {
+        int count = 0;
+        long previous = Words.FLAGS;
+        for (int at = start; at < start + STRETCH; at += Long.BYTES) {
+            long flags = Words.get(bytes, at) & Words.FLAGS;
+            listed[count] = at;
+            count += (int) (-(flags >>> 7 | previous >>> 63) >>> 63);
+            previous = flags;
+        }
+        return count;
     }
 
     private static long step(long from, long word) {
