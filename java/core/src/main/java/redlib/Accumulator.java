@@ -32,16 +32,19 @@ public final class Accumulator<V, R> {
     }
 
     static <V, R> Accumulator<V, R> open(Aggregation<V, ?, R> reduction, byte[] data) {
-        Object decoded = Cbor.decode(data);
-        List<?> envelope = decoded instanceof List ? (List<?>) decoded : List.of();
-        if (envelope.size() < 2 || !MARKER.equals(envelope.get(0))) {
-            throw new IllegalArgumentException("these bytes are not RedLib's saved state");
+        byte[] marker = Cbor.encode(MARKER);
+        int versionAt = 1 + marker.length;
+        // These are read before the rest is decoded, since a newer version may encode the rest differently.
+        if (data.length > versionAt && !Arrays.equals(data, 1, versionAt, marker, 0, marker.length)) {
+            throw new IllegalArgumentException("the data is not saved RedLib state");
         }
-        if (Forms.count(envelope.get(1)) != VERSION) {
-            throw new IllegalArgumentException("the state was saved in format version " + envelope.get(1)
-                    + ", and this RedLib reads version " + VERSION + "; upgrade it");
+        if (data.length > versionAt && (data[versionAt] & 0xFF) > VERSION) {
+            throw new IllegalArgumentException(
+                    "the state was saved in a newer version of the format; this RedLib reads version " + VERSION);
         }
-        String spec = Forms.as(String.class, Forms.list(envelope, 4, 4).get(2));
+        List<?> envelope = Forms.list(Cbor.decode(data), 4, 4);
+        Forms.require(MARKER.equals(envelope.get(0)) && Forms.count(envelope.get(1)) == VERSION, "a known version");
+        String spec = Forms.as(String.class, envelope.get(2));
         if (!Reductions.means(spec, reduction)) {
             throw new IllegalArgumentException("the state was saved by " + spec + ", not by " + reduction);
         }

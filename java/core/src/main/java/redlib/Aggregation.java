@@ -45,10 +45,13 @@ public abstract class Aggregation<V, S, R> implements Fold<V, R> {
         return state;
     }
 
-    /** Returns the state that {@link #save} gave this plain value for. The default is the value itself. */
+    /**
+     * Returns the state that {@link #save} gave this plain value for. The default is the value itself; numbers inside
+     * a collection come back as Longs and Doubles.
+     */
     @SuppressWarnings("unchecked")
     public S load(Object saved) {
-        return (S) saved;
+        return (S) Conversions.convert(saved, Conversions.stateType(this), this);
     }
 
     @Override

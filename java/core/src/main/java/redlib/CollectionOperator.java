@@ -2,7 +2,6 @@ package redlib;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -65,7 +64,7 @@ public abstract class CollectionOperator<C> extends Operator<C, CollectionOperat
         if (state.items == null || gathers()) {
             state.items = state.items == null ? newItems() : state.items;
             for (Object item : items) {
-                state.items.add(state.items instanceof KeySet ? item : Keys.copy(item));
+                addCopy(state.items, item);
             }
         } else {
             KeySet later = operation == Operation.DIFFERENCE ? state.later : new KeySet();
@@ -77,6 +76,10 @@ public abstract class CollectionOperator<C> extends Operator<C, CollectionOperat
             state.later = later;
         }
         return state;
+    }
+
+    private static void addCopy(Collection<Object> items, Object item) {
+        items.add(items instanceof KeySet ? item : Values.copy(item));
     }
 
     @Override
@@ -93,10 +96,10 @@ public abstract class CollectionOperator<C> extends Operator<C, CollectionOperat
         if (state.items == null) {
             throw new EmptyException(this);
         }
-        Collection<Object> result = shape == Shape.SET ? new LinkedHashSet<>() : new ArrayList<>();
+        Collection<Object> result = shape == Shape.SET ? new KeySet() : new ArrayList<>();
         for (Object item : state.items) {
             if (state.later == null || state.later.contains(item) == (operation == Operation.INTERSECTION)) {
-                result.add(Keys.copy(item));
+                addCopy(result, item);
             }
         }
         return (C) result;

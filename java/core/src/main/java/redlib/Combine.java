@@ -16,7 +16,6 @@ import java.util.Objects;
 public final class Combine<T> extends Aggregation<T, List<T>, T> implements Reduction<T> {
     private final Reduction<T> function;
     private final boolean commutative;
-    private final String spec;
 
     /** Wraps a function, whose values are kept in order unless it says that it is commutative. */
     public Combine(Reduction<T> function) {
@@ -25,13 +24,8 @@ public final class Combine<T> extends Aggregation<T, List<T>, T> implements Redu
 
     /** Wraps a function, and says whether the order of its values can be ignored. */
     public Combine(Reduction<T> function, boolean commutative) {
-        this(function, commutative, null);
-    }
-
-    Combine(Reduction<T> function, boolean commutative, String spec) {
         this.function = Objects.requireNonNull(function);
         this.commutative = commutative;
-        this.spec = spec;
     }
 
     @Override
@@ -82,7 +76,11 @@ public final class Combine<T> extends Aggregation<T, List<T>, T> implements Redu
     @Override
     @SuppressWarnings("unchecked")
     public List<T> load(Object saved) {
-        return new ArrayList<>((List<T>) Forms.list(saved, 0, 1));
+        List<T> state = start();
+        for (Object value : Forms.list(saved, 0, 1)) {
+            state.add((T) Conversions.convert(value, Conversions.valueType(function), this));
+        }
+        return state;
     }
 
     @Override
@@ -92,9 +90,6 @@ public final class Combine<T> extends Aggregation<T, List<T>, T> implements Redu
 
     @Override
     public String toString() {
-        if (spec != null) {
-            return spec;
-        }
         // Object's own text holds an address, which would differ between the JVM that saves and the one that opens.
         Class<?> type = function.getClass();
         String text = function.toString();
@@ -110,12 +105,11 @@ public final class Combine<T> extends Aggregation<T, List<T>, T> implements Redu
             return false;
         }
         Combine<?> that = (Combine<?>) other;
-        return commutative == that.commutative && Objects.equals(spec, that.spec)
-                && (spec != null || function.equals(that.function));
+        return commutative == that.commutative && function.equals(that.function);
     }
 
     @Override
     public int hashCode() {
-        return spec != null ? spec.hashCode() : function.hashCode();
+        return function.hashCode();
     }
 }

@@ -25,6 +25,11 @@ final class KeySet extends AbstractSet<Object> {
     }
 
     @Override
+    public boolean remove(Object member) {
+        return byIdentity.keySet().remove(Keys.identity(member));
+    }
+
+    @Override
     public Iterator<Object> iterator() {
         return byIdentity.values().iterator();
     }

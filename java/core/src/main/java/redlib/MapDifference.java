@@ -1,6 +1,5 @@
 package redlib;
 
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -64,10 +63,10 @@ public final class MapDifference<K, V> extends Operator<Map<K, V>, MapDifference
         if (state.first == null) {
             throw new EmptyException(this);
         }
-        Map<Object, Object> result = new LinkedHashMap<>();
+        Map<Object, Object> result = new KeyMap<>();
         for (Map.Entry<Object, Object> entry : state.first.entrySet()) {
             if (!state.later.contains(entry.getKey())) {
-                result.put(Keys.copy(entry.getKey()), Values.copy(entry.getValue()));
+                result.put(entry.getKey(), Values.copy(entry.getValue()));
             }
         }
         return (Map<K, V>) result;

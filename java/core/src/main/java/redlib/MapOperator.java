@@ -88,9 +88,9 @@ public abstract class MapOperator<K, V, R>
         if (state == null) {
             throw new EmptyException(this);
         }
-        Map<Object, Object> result = sizedFor(state);
+        KeyMap<Object> result = new KeyMap<>();
         for (Map.Entry<Object, Object> entry : state.entrySet()) {
-            result.put(Keys.copy(entry.getKey()), inner.finishNested(entry.getValue()));
+            result.insert(entry.getKey(), inner.finishNested(entry.getValue()));
         }
         return (Map<K, R>) result;
     }
@@ -100,15 +100,11 @@ public abstract class MapOperator<K, V, R>
         if (state == null) {
             return null;
         }
-        Map<Object, Object> saved = sizedFor(state);
+        Map<Object, Object> saved = new LinkedHashMap<>((int) (state.size() / 0.75) + 1);
         for (Map.Entry<Object, Object> entry : state.entrySet()) {
             saved.put(entry.getKey(), inner.save(entry.getValue()));
         }
         return saved;
-    }
-
-    private static Map<Object, Object> sizedFor(Map<?, ?> state) {
-        return new LinkedHashMap<>((int) (state.size() / 0.75) + 1);
     }
 
     final Map<Object, Object> loadEntries(Object saved) {

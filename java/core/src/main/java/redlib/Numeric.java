@@ -35,7 +35,15 @@ public class Numeric<T> extends BuiltIn<T, Numeric.State, T> {
 
     /** What goes in. {@code ANY} is for {@link Sum}, {@link Average}, {@link Minimum} and {@link Maximum}. */
     public enum Kind {
-        BYTE, SHORT, INTEGER, LONG, BIG_INTEGER, FLOAT, DOUBLE, BIG_DECIMAL, BOOLEAN, ANY;
+        BYTE(Byte.class), SHORT(Short.class), INTEGER(Integer.class), LONG(Long.class), BIG_INTEGER(BigInteger.class),
+        FLOAT(Float.class), DOUBLE(Double.class), BIG_DECIMAL(BigDecimal.class), BOOLEAN(Boolean.class),
+        ANY(Object.class);
+
+        private final Class<?> type;
+
+        Kind(Class<?> type) {
+            this.type = type;
+        }
 
         /** Tells whether this is Python's {@code int}. */
         public boolean isInteger() {
@@ -187,20 +195,11 @@ public class Numeric<T> extends BuiltIn<T, Numeric.State, T> {
         if (kind == Kind.FLOAT) {
             return ((Number) result).floatValue();
         }
-        if (kind == Kind.BIG_INTEGER) {
-            return Values.bigInteger(result);
+        Object narrowed = kind.isInteger() ? Conversions.integerAs(kind.type, Values.bigInteger(result)) : result;
+        if (!kind.type.isInstance(narrowed)) {
+            throw new ArithmeticException("the result of " + this + " does not fit its type: " + Values.quote(result));
         }
-        if (kind.isInteger()) {
-            long value = ((Number) result).longValue();
-            Number narrowed = kind == Kind.LONG ? (Number) value : kind == Kind.INTEGER ? (Number) (int) value
-                    : kind == Kind.SHORT ? (Number) (short) value : (Number) (byte) value;
-            if (!(result instanceof BigInteger) && narrowed.longValue() == value) {
-                return narrowed;
-            }
-        } else if (kind != Kind.BIG_DECIMAL || result instanceof BigDecimal) {
-            return result;
-        }
-        throw new ArithmeticException("the result of " + this + " does not fit its type: " + Values.quote(result));
+        return narrowed;
     }
 
     /** Tells whether an exact result must be rounded straight to a float, since going by a double rounds twice. */

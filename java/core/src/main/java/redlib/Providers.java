@@ -2,49 +2,58 @@ package redlib;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.ServiceLoader;
-import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Finds users' reductions through {@link ServiceLoader}. Only a listed class is ever made from a spec. */
 final class Providers {
+    /** Loaders that Python has named, each under a key that keeps it from being added twice. */
+    static final Map<Object, ClassLoader> EXTRA_LOADERS = new ConcurrentHashMap<>();
+
     private Providers() {}
 
     static Aggregation<?, ?, ?> create(Spec spec, List<Object> arguments) {
-        Fold<?, ?> fold = construct(find(spec.name), spec, arguments);
-        if (fold instanceof Aggregation) {
-            return fold.aggregation();
+        Collection<Class<?>> found = named(spec.name);
+        if (found.isEmpty()) {
+            throw new IllegalArgumentException("no reduction is named " + spec.name + ". One of your own must be on"
+                    + " the class path and listed in META-INF/services/redlib.Reduction or redlib.Aggregation");
+        }
+        if (found.size() > 1) {
+            throw new IllegalArgumentException("several reductions are named " + spec.name + ": " + found);
         }
         String spelled = arguments.stream().map(Providers::spell).collect(Collectors.joining(", ", "(", ")"));
-        return new Combine<>((Reduction<?>) fold, fold.commutative(), spec.name + spelled);
+        return new Provided(construct(found.iterator().next(), spec, arguments), spec.name + spelled);
     }
 
     private static String spell(Object argument) {
         return argument instanceof Double ? Spec.spell((Double) argument) : Objects.toString(argument, "None");
     }
 
-    private static Class<?> find(String name) {
+    /** Returns the listed classes that have this simple name. */
+    static Collection<Class<?>> named(String name) {
         // Hadoop, Spark and JPype each put the user's jars in a loader of their own, which may not be ours.
-        Set<Class<?>> found = Stream.of(Thread.currentThread().getContextClassLoader(), Fold.class.getClassLoader())
-                .flatMap(loader -> Stream.concat(
-                        ServiceLoader.load(Reduction.class, loader).stream(),
-                        ServiceLoader.load(Aggregation.class, loader).stream()))
-                .<Class<?>>map(ServiceLoader.Provider::type)
-                .filter(type -> type.getSimpleName().equals(name))
-                .collect(Collectors.toSet());
-        if (found.isEmpty()) {
-            throw new IllegalArgumentException("no reduction is named " + name + ". One of your own must be on the"
-                    + " class path and listed in META-INF/services/redlib.Reduction or redlib.Aggregation");
+        List<ClassLoader> loaders = new ArrayList<>();
+        loaders.add(Thread.currentThread().getContextClassLoader());
+        loaders.add(Fold.class.getClassLoader());
+        loaders.addAll(EXTRA_LOADERS.values());
+        Map<String, Class<?>> byFullName = new TreeMap<>();
+        for (ClassLoader loader : loaders) {
+            for (Class<?> service : new Class<?>[] {Reduction.class, Aggregation.class}) {
+                ServiceLoader.load(service, loader).stream()
+                        .filter(provider -> provider.type().getSimpleName().equals(name))
+                        .forEach(provider -> byFullName.putIfAbsent(provider.type().getName(), provider.type()));
+            }
         }
-        if (found.size() > 1) {
-            throw new IllegalArgumentException("several reductions are named " + name + ": " + found);
-        }
-        return found.iterator().next();
+        return byFullName.values();
     }
 
     private static Fold<?, ?> construct(Class<?> type, Spec spec, List<Object> arguments) {

@@ -86,7 +86,7 @@ final class Values {
     /** Returns a result with every map, set and list in it made unmodifiable. It takes the result over. */
     static Object frozen(Object result) {
         if (result instanceof Map) {
-            Map<Object, Object> entries = new LinkedHashMap<>();
+            Map<Object, Object> entries = new KeyMap<>();
             ((Map<?, ?>) result).forEach((key, value) -> entries.put(key, frozen(value)));
             return Collections.unmodifiableMap(entries);
         }
@@ -168,7 +168,7 @@ final class Values {
         }
         empty = empty != null ? empty : (Collection<Object>) constructed(items);
         if (empty == null) {
-            return items instanceof Set ? new LinkedHashSet<>() : new ArrayList<>();
+            return items instanceof KeySet ? new KeySet() : items instanceof Set ? new LinkedHashSet<>() : new ArrayList<>();
         }
         empty.clear();
         return empty;
@@ -182,7 +182,7 @@ final class Values {
         }
         empty = empty != null ? empty : (Map<Object, Object>) constructed(map);
         if (empty == null) {
-            return new LinkedHashMap<>();
+            return map instanceof KeyMap ? new KeyMap<>() : new LinkedHashMap<>();
         }
         empty.clear();
         return empty;
