@@ -48,6 +48,8 @@ class Folder:
     def fold(self, items: Iterable[Batch[Any] | BadRecord]) -> None:
         """Fold what a split's `read` or a chunk's `replay` gives."""
         for item in items:
+            if self.stopped:
+                return
             if isinstance(item, BadRecord):
                 failures = [Failure(item.place, item.error)]
             else:
