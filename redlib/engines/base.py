@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from redlib.engines.errors import Failure, JobError
-from redlib.engines.fold import Folder, Mapper
+from redlib.engines.fold import Folder, Mapper, merge_into
 from redlib.engines.progress import Progress
 
 if TYPE_CHECKING:
@@ -56,11 +56,11 @@ class Run:
         return self.workers_asked or usable_cores()
 
     @property
-    def accumulator(self) -> Accumulator[Any, Any, Any]:
+    def accumulator(self) -> Accumulator[Any, Any]:
         """Everything that `fold` and `merge` have been given."""
         return self._folder.accumulator
 
-    def take_accumulator(self) -> Accumulator[Any, Any, Any]:
+    def take_accumulator(self) -> Accumulator[Any, Any]:
         """Hand over `accumulator`, and go on with an empty one."""
         taken, self._folder.accumulator = self.accumulator, self.reduction.accumulator()
         return taken
@@ -80,9 +80,9 @@ class Run:
         self._folder.fold(items)
         self.after_merge()
 
-    def merge(self, later: Accumulator[Any, Any, Any]) -> None:
+    def merge(self, later: Accumulator[Any, Any]) -> None:
         """Take in a worker's accumulator. If order matters, call this in input order."""
-        self.accumulator.merge(later)
+        merge_into(self.accumulator, later)
         self.after_merge()
 
     def report(self, failure: Failure) -> None:

@@ -8,7 +8,7 @@ from itertools import chain
 from operator import length_hint
 from typing import TYPE_CHECKING, Any
 
-from redlib.engines.errors import Failure
+from redlib.engines.errors import Failure, JobError, describe
 from redlib.sources.base import BadRecord, Batch
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Folder:
         report: Callable[[Failure], object],
         keep_going: bool,
     ) -> None:
-        self.accumulator: Accumulator[Any, Any, Any] = reduction.accumulator()
+        self.accumulator: Accumulator[Any, Any] = reduction.accumulator()
         self.stopped = False
         self._mapper = mapper
         self._reduction = reduction
@@ -89,8 +89,22 @@ class Folder:
                 held[index] = list(map(_as_it_is_now, values_of(record)))
             except Exception as error:
                 errors[index] = self._as_raised(error)
-        self._fold_held(list(held), held, errors)
+        if max(map(len, held.values()), default=0) <= 1:
+            self._fold_singles([index for index in held if held[index]], held, errors)
+        else:
+            self._fold_held(list(held), held, errors)
         return errors
+
+    def _fold_singles(
+        self, indexes: list[int], held: dict[int, list[Any]], errors: dict[int, Exception]
+    ) -> None:
+        """A rejected value changes nothing, so a record of one value needs no trial."""
+        values = iter([held[index][0] for index in indexes])
+        while length_hint(values):
+            try:
+                self.accumulator.add_all(values)
+            except Exception as error:
+                errors[indexes[len(indexes) - length_hint(values) - 1]] = error
 
     def _fold_held(
         self, indexes: list[int], held: dict[int, list[Any]], errors: dict[int, Exception]
@@ -99,12 +113,13 @@ class Folder:
         trial = self._reduction.accumulator()
         try:
             trial.add_all(chain.from_iterable(map(held.__getitem__, indexes)))
-            self.accumulator.merge(trial)
-            return
         except Exception as error:
             if len(indexes) <= 1:
                 errors.update(dict.fromkeys(indexes, error))
                 return
+        else:
+            merge_into(self.accumulator, trial)
+            return
         middle = len(indexes) // 2
         self._fold_held(indexes[:middle], held, errors)
         self._fold_held(indexes[middle:], held, errors)
@@ -135,6 +150,17 @@ class Folder:
                 )
             else:
                 yield value
+
+
+def merge_into(total: Accumulator[Any, Any], later: Accumulator[Any, Any]) -> None:
+    """Merge an accumulator of the same reduction, or of the copy of it that a worker had."""
+    twin = total.reduction.accumulator()
+    twin.state = later.state
+    try:
+        total.merge(twin)
+    except Exception as error:
+        message = f"the values of different records cannot be reduced together: {describe(error)}"
+        raise JobError(message) from error
 
 
 def _as_it_is_now(value: Any) -> Any:

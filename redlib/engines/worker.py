@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class Outcome(NamedTuple):
-    accumulator: Accumulator[Any, Any, Any]
+    accumulator: Accumulator[Any, Any]
     failures: list[Failure]
     """Report these before merging: unless the job keeps going, a failure voids the rest."""
     seconds: float

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from redlib.engines import pickling
+from redlib.engines.fold import merge_into
 from redlib.engines.parts import entries, part_name, success_text, write_part
 from redlib.reductions import MapUnion
 
@@ -93,6 +94,6 @@ class _Spill:
         total = self._run.reduction.accumulator()
         with open(path, "rb") as file:
             while length := file.read(8):
-                total.merge(pickling.loads(file.read(int.from_bytes(length))))
+                merge_into(total, pickling.loads(file.read(int.from_bytes(length))))
         os.remove(path)
         return total.result()

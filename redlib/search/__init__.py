@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from redlib.job import Job, JobError
-from redlib.reductions import Count, ListJoin, MapUnion
+from redlib.reductions import IntegerSum, ListJoin, MapUnion
 from redlib.search.finder import Excerpt, Finder
 from redlib.sources.pdf import PageInContext, PdfError, PdfPages
 
@@ -59,15 +59,15 @@ class Results:
 
 def search_job(finder: Finder) -> Job[PageInContext, Any]:
     """Pattern -> file -> page -> the excerpts there, or only their number."""
+    counting = finder.context is None
 
-    def hits(page: PageInContext) -> Iterator[tuple[str | None, str, int, list[Excerpt | None]]]:
+    def hits(page: PageInContext) -> Iterator[tuple[str | None, str, int, list[Excerpt] | int]]:
         if not page.text.strip():
-            yield _NO_TEXT, page.path, page.number, []
-        for pattern, excerpt in finder.find(page.text, page.previous, page.next):
-            yield pattern, page.path, page.number, [excerpt]
+            yield _NO_TEXT, page.path, page.number, 0 if counting else []
+        for pattern, excerpts in finder.find(page.text, page.previous, page.next).items():
+            yield pattern, page.path, page.number, len(excerpts) if counting else excerpts
 
-    on_a_page = Count() if finder.context is None else ListJoin()
-    return Job(hits, MapUnion(MapUnion(MapUnion(on_a_page))))
+    return Job(hits, MapUnion(MapUnion(MapUnion(IntegerSum() if counting else ListJoin()))))
 
 
 def search(

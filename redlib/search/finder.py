@@ -42,10 +42,9 @@ class Finder:
         self._matcher = Patterns(self.patterns, ignore_case, whole_words, regex)
         self._margin = max(_MARGIN, 2 * self._matcher.longest)
 
-    def find(
-        self, text: str, previous: str = "", following: str = ""
-    ) -> Iterator[tuple[str, Excerpt | None]]:
-        """Each pattern with each of its matches. No two matches of one pattern overlap."""
+    def find(self, text: str, previous: str = "", following: str = "") -> dict[str, list[Excerpt]]:
+        """The matches of each pattern that has any. No two matches of one pattern overlap."""
+        found: dict[str, list[Excerpt]] = defaultdict(list)
         previous, text, following = map(_plain_page, (previous, text, following))
         tail = previous[-self._margin :] + "\n"
         window = f"{tail}{text}\n{following[: self._margin]}"
@@ -53,7 +52,7 @@ class Finder:
         for index, start, end in self._matches(window):
             start, end = start - len(tail), end - len(tail)
             if _claim(taken[index], start, end) and 0 <= start < len(text):
-                yield self.patterns[index], self._excerpt(window, len(tail), start, end)
+                found[self.patterns[index]].append(self._excerpt(window, len(tail), start, end))
 
         # Once more at the turn of the page, for a phrase that a footer or a header interrupts.
         body, next_body = without_running_lines(text, following)
@@ -63,7 +62,8 @@ class Finder:
             for index, start, end in self._matches(window):
                 start, end = start + skipped, end + skipped
                 if start < len(body) < end - 1 and _claim(taken[index], start, len(body)):
-                    yield self.patterns[index], self._excerpt(window, -skipped, start, end)
+                    found[self.patterns[index]].append(self._excerpt(window, -skipped, start, end))
+        return found
 
     def _matches(self, window: str) -> Iterator[Match]:
         for reading in readings(window, self._matcher.may_match_hyphen):
@@ -73,9 +73,9 @@ class Finder:
                 if not reading.hyphens or any(start <= at < end for at in reading.hyphens):
                     yield index, start, end
 
-    def _excerpt(self, window: str, offset: int, start: int, end: int) -> Excerpt | None:
+    def _excerpt(self, window: str, offset: int, start: int, end: int) -> Excerpt:
         if self.context is None:
-            return None
+            return start, "", "", ""
         first, last = start + offset, end + offset
         page_start = max(first - self.context, offset, 0)
         parts = window[page_start:first], window[first:last], window[last : last + self.context]

@@ -23,7 +23,7 @@ def pages_with(tmp_path):
 
 
 def count(pattern, text, **options):
-    return len(list(Finder(pattern, **options).find(text)))
+    return len(Finder(pattern, **options).find(text).get(pattern, []))
 
 
 def test_ligatures(pages_with):
@@ -149,10 +149,10 @@ def test_many_patterns_agree_with_re(ignore_case):
 
     text = " ".join(word() for _ in range(400))
     patterns = list({word() + rng.choice(["", "", "?", "+", r"\b", "{0}a", "|cc"]) for _ in text})
-    found = [pattern for pattern, _ in Finder(patterns, ignore_case, regex=True).find(text)]
+    found = Finder(patterns, ignore_case, regex=True).find(text)
     for pattern in patterns:
         matches = re.findall(pattern, text, re.IGNORECASE if ignore_case else 0)
-        assert found.count(pattern) == len(list(filter(None, matches))), pattern
+        assert len(found.get(pattern, [])) == len(list(filter(None, matches))), pattern
 
 
 @pytest.mark.parametrize(("pattern", "regex"), [("", False), (" ", False), ("(", True)])

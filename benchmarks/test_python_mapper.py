@@ -1,0 +1,80 @@
+"""A mapper that does not compile, and a job too small to need more than the calling thread."""
+
+import statistics
+import subprocess
+import sys
+import unicodedata
+
+import dask.bag
+import pytest
+
+from benchmarks import data
+from redlib import FloatAverage, Job, Lines, MapUnion
+
+WORK = "mean by key, Python mapper"
+ROWS = 4_000_000
+
+
+def reading(line):
+    station, temperature = line.split(";")
+    return unicodedata.normalize("NFC", station), float(temperature)
+
+
+JOB = Job(reading, MapUnion(FloatAverage()))
+
+
+@pytest.mark.parametrize(("name", "engine"), [("redlib", "processes"), ("serial", "serial")])
+def test_redlib(race, name, engine):
+    path = data.weather(ROWS)
+    race(WORK, name, lambda: JOB.run(Lines(path), engine=engine), rounds=3)
+
+
+def test_auto(race):
+    source = Lines(data.weather(ROWS))
+    assert not JOB.explain(source).compiled
+    race(WORK, "auto", lambda: JOB.run(source), rounds=3)
+
+
+def test_dask_bag(race):
+    from loky import get_reusable_executor
+
+    lines = dask.bag.read_text(data.weather(ROWS), blocksize="4MiB", encoding="utf-8")
+    totals = lines.map(reading).foldby(
+        0,
+        lambda total, pair: (total[0] + pair[1], total[1] + 1),
+        (0.0, 0),
+        lambda first, second: (first[0] + second[0], first[1] + second[1]),
+        (0.0, 0),
+    )
+    pool = get_reusable_executor()  # Warm, as ours is.
+
+    def means():
+        found = totals.compute(scheduler="processes", pool=pool, chunksize=1)
+        return {station: total / count for station, (total, count) in found}
+
+    race(WORK, "dask.bag", means, rounds=3)
+
+
+def test_small_job(race):
+    lines = data.weather(1000).read_text(encoding="utf-8").splitlines()
+    race("1,000 records", "redlib", lambda: JOB.run(lines), rounds=200)
+
+
+def test_small_job_as_the_first_call(record_property, capsys):
+    script = f"""if True:
+        import sys, time
+        from redlib import FloatAverage, Job, Lines, MapUnion
+
+        def readings(line):
+            station, temperature = line.split(";")
+            yield station, float(temperature)
+
+        began = time.perf_counter()
+        Job(readings, MapUnion(FloatAverage())).run(Lines({str(data.weather(1000))!r}))
+        print(time.perf_counter() - began)
+        assert not {{"jpype", "loky"}} & sys.modules.keys()
+    """
+    runs = [float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(9)]
+    record_property("seconds", statistics.median(runs))
+    with capsys.disabled():
+        print(f"\n1,000 lines, first call in a process: {statistics.median(runs) * 1000:.1f} ms")
