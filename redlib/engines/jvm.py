@@ -49,7 +49,9 @@ class Jvm(Engine):
     def explain(self, run: Run) -> Explanation:
         program = self._compile(run)
         if isinstance(program, Exception):
-            return Explanation("jvm", "it was asked for, and cannot run", compile_error=str(program))
+            return Explanation(
+                "jvm", "it was asked for, and cannot run", compile_error=str(program)
+            )
         return Explanation("jvm", "it was asked for", java_source=program.source)
 
     def startup_seconds(self, run: Run) -> float:
