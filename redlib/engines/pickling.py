@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import io
+import marshal
 import pickle
 import sys
+from collections.abc import Callable
 from enum import Enum
+from functools import partial
+from types import CodeType
 from typing import Any
 from weakref import WeakSet
 
 import cloudpickle
 
-_own_classes: WeakSet[type] = WeakSet()
-"""Classes that this process has pickled, so that what comes back under their name is a copy."""
+_sent_classes: WeakSet[type] = WeakSet()
+_received_classes: WeakSet[type] = WeakSet()
 
 
 class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -33,9 +37,12 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
     def reducer_override(self, obj: Any) -> Any:
         self._kinds.add(type(obj))
+        if isinstance(obj, CodeType):
+            # cloudpickle drops the file's name, and so the source lines of a traceback.
+            return marshal.loads, (marshal.dumps(obj),)
         reduced = super().reducer_override(obj)
         if isinstance(obj, type) and reduced is not NotImplemented:
-            _own_classes.add(obj)
+            _sent_classes.add(obj)
         return reduced
 
 
@@ -49,8 +56,14 @@ class _Unpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         found = super().find_class(module, name)
         if module.startswith("cloudpickle") and name == "_class_setstate":
-            return lambda kind, state: kind if kind in _own_classes else found(kind, state)
+            return partial(_fill_unless_own, found)
         return found
+
+
+def _fill_unless_own(fill: Callable[[type, Any], object], kind: type, state: Any) -> None:
+    if kind in _received_classes or kind not in _sent_classes:
+        _received_classes.add(kind)
+        fill(kind, state)
 
 
 def compares_by_identity(kind: type) -> bool:

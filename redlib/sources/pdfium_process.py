@@ -13,6 +13,7 @@ import sys
 import threading
 import time
 import unicodedata
+from collections.abc import Iterator
 
 OUT_OF_TIME, OUT_OF_MEMORY = 71, 72
 MEMORY_LIMIT = 4 << 30
@@ -32,7 +33,8 @@ _COMBINING = {
 _ACCENT = re.compile(f"[{''.join(_COMBINING)}\u0300-\u036f]")
 _DOTTED = {"ı": "i", "ȷ": "j"}
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
-_NEARBY = 4
+_TO_LINE_END = re.compile(rf"(?: ?{_ACCENT.pattern}){{1,40}}(?:\r|\Z)")
+_LONGEST_LINE = 200
 _REPLACEMENTS = (("\r\n", "\n"), ("\ufffe", "-\n"))  # U+FFFE is pdfium's hyphen at a line end.
 
 Box = tuple[float, float, float, float]
@@ -65,6 +67,7 @@ class PageText:
         units = max(pdfium.FPDFText_GetText(handle, 0, count, buffer) - 1, 0)
         self._text = str(memoryview(buffer)[:units], "utf-16", "replace")
         self._has_pairs = len(self._text) != units
+        self._boxes: dict[int, Box] = {}
 
     def tidy(self) -> str:
         text = self._with_accents_placed()
@@ -96,6 +99,8 @@ class PageText:
 
     def _letter_under(self, at: int) -> int | None:
         left, right, bottom, top = self._box(at)
+        if left == right:
+            return None
         middle = (left + right) / 2
         for index in self._neighbours(at):
             if self._text[index].isalpha() and self._text[index] not in _COMBINING:
@@ -105,11 +110,12 @@ class PageText:
                     return index
         return None
 
-    def _neighbours(self, at: int) -> list[int]:
-        # `^`, `~` and the backquote are common in code, so they are not followed far.
-        most = 2 if self._text[at].isascii() else _NEARBY
-        near = (at + side * step for step in range(1, most + 1) for side in (1, -1))
-        return [index for index in near if 0 <= index < len(self._text)]
+    def _neighbours(self, at: int) -> Iterator[int]:
+        """Nearest first. pdfium puts an accent that was drawn last at the end of its line."""
+        # `^`, `~` and the backquote are common in code, so only there are they followed far.
+        in_code = self._text[at].isascii() and not _TO_LINE_END.match(self._text, at)
+        for step in range(1, 3 if in_code else _LONGEST_LINE):
+            yield from (index for index in (at - step, at + step) if 0 <= index < len(self._text))
 
     def _close_gaps(self, letters: list[str], at: int) -> None:
         """Drop the spaces and line ends that pdfium made up because of the accent at `at`."""
@@ -128,9 +134,11 @@ class PageText:
             letters[at] = "" if touching else " "
 
     def _box(self, index: int) -> Box:
-        left, right, bottom, top = sides = [ctypes.c_double() for _ in range(4)]
-        pdfium.FPDFText_GetCharBox(self._handle, self._at(index), *sides)
-        return left.value, right.value, bottom.value, top.value
+        if index not in self._boxes:
+            left, right, bottom, top = sides = [ctypes.c_double() for _ in range(4)]
+            pdfium.FPDFText_GetCharBox(self._handle, self._at(index), *sides)
+            self._boxes[index] = left.value, right.value, bottom.value, top.value
+        return self._boxes[index]
 
     def _at(self, index: int) -> int:
         """pdfium's number for the character at an index of the text."""

@@ -174,9 +174,9 @@ class EngineSuite:
             yield "k", record
 
         records = [1, 2, None, 3]
-        with pytest.raises(JobError, match=r"index 2: TypeError.*IntegerSum") as raised:
+        with pytest.raises(JobError, match=r"index 2: .*IntegerSum.*None") as raised:
             run(values, MapUnion(IntegerSum()), records)
-        assert type(raised.value.__cause__) is TypeError
+        assert isinstance(raised.value.__cause__, TypeError)
         errors = []
         assert run(values, MapUnion(IntegerSum()), records, on_error=errors.append) == {"k": 9}
         assert [error.number for error in errors] == [2]

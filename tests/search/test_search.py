@@ -38,7 +38,7 @@ def test_ligatures(pages_with):
         ("café", f"[{show('un cafe')} 445 {show('´')} -112 {show(' noir')}] TJ"),
         ("café", f"[{show('un caf')} -112 {show('´')} 445 {show('e noir')}] TJ"),
         ("café", f"{show('un cafe noir')} Tj 33.9 0 Td {show('´')} Tj"),
-        ("café", f"{show('un cafe')} Tj {show(chr(0x301))} Tj {show(' noir')} Tj"),
+        ("café", f"{show('un cafe' + chr(0x301) + ' noir')} Tj"),
         ("naïf", f"[{show('un na')} 27 {show('¨')} 305 {show('ıf noir')}] TJ"),
         ("Été", f"[{show('un ')} -167] TJ 3 Ts {show('´')} Tj 0 Ts [500 {show('Eté noir')}] TJ"),
     ],
