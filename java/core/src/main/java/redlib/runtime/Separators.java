@@ -1,54 +1,30 @@
 package redlib.runtime;
 
-/**
- * Where one byte occurs in a reader's block. Marking a whole block in one tight loop costs far less than searching
- * each of its lines, so the first separator that a mapper splits by is marked everywhere.
- */
+/** The places, in a reader's block, of the separator that the mapper splits its lines by. */
 public final class Separators {
-    /** How many bytes {@link #find} looks at. */
-    static final int REACH = 56;
-
     private static final int NONE = -1;
 
-    /** A bit for each byte of the memory. */
-    private byte[] bitmap = new byte[0];
-    private long block;
+    final Bitmap bitmap = new Bitmap();
+
+    private int expected = NONE;
     private int marked = NONE;
-    private int markedStart;
-    private int markedEnd;
+    private int start;
+    private int end;
 
-    /** Names the bytes that will not change until the next call. */
-    public void cover(long unchanging) {
-        block = unchanging;
-        marked = NONE;
+    /** Names the separator, when the mapper is made. It only affects speed. */
+    public void expect(int separator) {
+        expected = separator;
     }
 
-    /** Whether {@link #find} can answer for this text and separator. */
+    /** Marks a block whose bytes will not change until the next call. */
+    public void cover(byte[] bytes, long block) {
+        marked = expected != NONE && bitmap.mark(bytes, block, expected) ? expected : NONE;
+        start = View.start(block);
+        end = View.end(block);
+    }
+
+    /** Whether the bitmap can answer for this text and separator. */
     boolean has(long text, int separator) {
-        return separator == marked && View.start(text) >= markedStart && View.end(text) <= markedEnd;
-    }
-
-    /** Marks the block, if the text is in it and no other separator came first. */
-    void offer(byte[] bytes, long text, int separator) {
-        if (marked != NONE || View.start(text) < View.start(block) || View.end(text) > View.end(block)) {
-            return;
-        }
-        int words = (View.end(block) >>> 3) + 1;
-        if (bitmap.length < words + Long.BYTES) {
-            bitmap = new byte[words + words / 2 + Long.BYTES];
-        }
-        byte[] into = bitmap;
-        long pattern = Words.repeat(separator);
-        for (int word = View.start(block) >>> 3; word < words; word++) {
-            into[word] = (byte) Words.pack(Words.equal(Words.get(bytes, word << 3), pattern));
-        }
-        marked = separator;
-        markedStart = View.start(block);
-        markedEnd = View.end(block);
-    }
-
-    /** A bit for each of {@code count} bytes from {@code at}, up to {@link #REACH}, set where the separator is. */
-    long find(int at, int count) {
-        return Words.get(bitmap, at >>> 3) >>> (at & 7) & ~(-1L << count);
+        return separator == marked && View.start(text) >= start && View.end(text) <= end;
     }
 }
