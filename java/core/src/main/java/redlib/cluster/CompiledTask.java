@@ -1,0 +1,136 @@
+package redlib.cluster;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.DoubleConsumer;
+import redlib.MapUnion;
+import redlib.kernel.Input;
+import redlib.kernel.Kernel;
+import redlib.kernel.Plan;
+import redlib.kernel.Table;
+
+/**
+ * A map task with a compiled mapper.
+ *
+ * <p>Its input is a list of chunks, each {@code [reader, location, base, start, end]}: whole records from
+ * {@code start} to {@code end} of the data that begins at byte {@code base} of a file. A null chunk stands for records
+ * that only the caller can read. A record is handed back as {@code [chunk, position, bytes]}.
+ */
+public final class CompiledTask {
+    /** Where the chunks' files are. */
+    @FunctionalInterface
+    public interface Storage {
+        /** The bytes of a file, which need stay readable only until the next call. */
+        Input open(String location) throws IOException;
+    }
+
+    /** So many records are handed back that the job is better run by Python workers. */
+    public static final class TooManyHandBacks extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        TooManyHandBacks() {
+            super("the compiled mapper hands most records back to Python");
+        }
+    }
+
+    private static final int NOTE_BYTES = 1 << 18;
+    private static final int BYTES_PER_RECORD = 16;
+    private static final int FEW_HAND_BACKS = 100_000;
+    /** A record that comes back alone costs about this many times what it does in a Python worker's batch. */
+    private static final int REPLAY_COST = 16;
+
+    private final Shuffle shuffle;
+    private final boolean keyed;
+    private final Kernel kernel;
+    private List<Object> pending = new ArrayList<>();
+    private final List<Object> earliest = pending;
+    private long pendingBytes;
+    private long handedBack;
+    private long bytesRead;
+
+    /** The task writes its table to the shuffle whenever that passes {@code maxWeight} bytes. */
+    public CompiledTask(byte[] planData, long maxWeight, Shuffle shuffle) {
+        Plan plan = Plan.open(planData);
+        this.shuffle = shuffle;
+        keyed = MapUnion.class.isInstance(plan.reduction());
+        kernel = new Kernel(plan, maxWeight, table -> {
+            try {
+                write(table);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
+    /** Maps all the chunks, and tells {@code progress} the share that has been read. */
+    public void run(List<?> chunks, Storage storage, DoubleConsumer progress) throws IOException {
+        double total = chunks.stream().mapToLong(chunk -> chunk == null ? 0 : length((List<?>) chunk)).sum();
+        for (int i = 0; i < chunks.size(); i++) {
+            int index = i;
+            List<?> chunk = (List<?>) chunks.get(i);
+            if (chunk == null) {
+                handBack(index, 0, new byte[0]);
+                continue;
+            }
+            Input file = storage.open((String) chunk.get(1));
+            long base = (Long) chunk.get(2);
+            Input input = (position, into, offset, length) -> {
+                file.readFully(base + position, into, offset, length);
+                bytesRead += length;
+                progress.accept(Math.min(1, bytesRead / total));
+            };
+            kernel.read((List<?>) chunk.get(0), input, (Long) chunk.get(3), (Long) chunk.get(4),
+                (position, record) -> handBack(index, position, record));
+        }
+        writeHandBacks();
+        write(kernel.takeTable());
+    }
+
+    /** How many records were mapped here. */
+    public long recordCount() {
+        return kernel.recordCount();
+    }
+
+    /** How many records were handed back. */
+    public long handBackCount() {
+        return handedBack;
+    }
+
+    /** The first records that were handed back, in which the caller can look for a failure before the job ends. */
+    public List<Object> earliestHandBacks() {
+        return earliest;
+    }
+
+    private static long length(List<?> chunk) {
+        return (Long) chunk.get(4) - (Long) chunk.get(3);
+    }
+
+    private void handBack(int chunk, long position, byte[] record) throws IOException {
+        pending.add(List.of(chunk, position, record));
+        pendingBytes += BYTES_PER_RECORD + record.length;
+        if (++handedBack > FEW_HAND_BACKS && handedBack * REPLAY_COST > kernel.recordCount()) {
+            throw new TooManyHandBacks();
+        }
+        if (pendingBytes >= NOTE_BYTES) {
+            writeHandBacks();
+        }
+    }
+
+    private void writeHandBacks() throws IOException {
+        if (!pending.isEmpty()) {
+            shuffle.note("handed back", pending);
+            pending = new ArrayList<>();
+            pendingBytes = 0;
+        }
+    }
+
+    private void write(Table table) throws IOException {
+        if (keyed) {
+            table.forEachEntry(shuffle::state);
+        } else {
+            shuffle.state(null, table.save());
+        }
+    }
+}

@@ -1,0 +1,149 @@
+package redlib.hadoop.engine;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.JobConf;
+import redlib.Bytes;
+import redlib.Cbor;
+import redlib.hadoop.TaskMemory;
+
+/**
+ * Hadoop's client, as a process that answers Python's calls one at a time.
+ *
+ * <p>The end of its input is the order to stop: it kills the job and removes what was staged. So all is cleaned up
+ * however Python ends.
+ */
+public final class Driver {
+    private JobConf conf;
+    private Storage storage;
+    private Session session;
+
+    private Driver() {}
+
+    /** The argument is a scratch folder, which is removed at the end. */
+    public static void main(String[] arguments) {
+        DataOutputStream out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
+        System.setOut(System.err);
+        Driver driver = new Driver();
+        try {
+            driver.serve(new DataInputStream(new BufferedInputStream(System.in)), out);
+        } catch (IOException pythonHasGone) {
+            driver.answer("end", List.of());
+        } finally {
+            ProcessHandle.current().descendants().collect(Collectors.toList()).forEach(ProcessHandle::destroyForcibly);
+            FileUtil.fullyDelete(new File(arguments[0]));
+            Runtime.getRuntime().halt(0);
+        }
+    }
+
+    private void serve(DataInputStream in, DataOutputStream out) throws IOException {
+        while (true) {
+            String call = new String(in.readNBytes(in.readInt()), StandardCharsets.US_ASCII);
+            byte[] arguments = new byte[in.readInt()];
+            in.readFully(arguments);
+            List<Object> answer = answer(call, (List<?>) Cbor.decode(arguments));
+            for (byte[] field : List.of(((String) answer.get(0)).getBytes(StandardCharsets.US_ASCII),
+                    Cbor.encode(answer.get(1)))) {
+                out.writeInt(field.length);
+                out.write(field);
+            }
+            out.flush();
+        }
+    }
+
+    private List<Object> answer(String call, List<?> arguments) {
+        try {
+            return Arrays.asList("value", perform(call, arguments));
+        } catch (Exception | LinkageError e) {
+            return List.of(e instanceof FileNotFoundException ? "missing" : "error",
+                List.of(Signals.describe(e), Signals.trace(e)));
+        }
+    }
+
+    private Object perform(String call, List<?> arguments) throws Exception {
+        Object first = arguments.isEmpty() ? null : arguments.get(0);
+        switch (call) {
+            case "configure":
+                return configure((Map<?, ?>) first);
+            case "setting":
+                return conf.get((String) first);
+            case "read":
+                return storage.read(arguments);
+            case "begin":
+                session = new Session(conf, (String) first);
+                return session.staging();
+            case "submit":
+                return session.submit((Map<?, ?>) first, (Map<?, ?>) arguments.get(1));
+            case "poll":
+                return session.poll();
+            case "next":
+                return session.nextBlock();
+            case "end":
+                Session ended = session;
+                session = null;
+                return ended != null && ended.close();
+            default:
+                // A file is looked at before it is read, so this keeps reads from a stream of an older file.
+                storage.close();
+                return onFile(call, Storage.path((String) first), arguments);
+        }
+    }
+
+    /** Tells whether jobs will run on the local runner. */
+    private boolean configure(Map<?, ?> properties) throws IOException {
+        if (storage != null) {
+            storage.close();
+        }
+        conf = new JobConf();
+        properties.forEach((name, value) -> conf.set((String) name, (String) value));
+        storage = new Storage(conf);
+        return TaskMemory.isLocal(conf);
+    }
+
+    private Object onFile(String call, Path path, List<?> arguments) throws IOException {
+        FileSystem system = storage.fileSystem(path);
+        switch (call) {
+            case "status":
+                return describe(system.getFileStatus(path));
+            case "children":
+                return Arrays.stream(system.listStatus(path)).map(Driver::describe).collect(Collectors.toList());
+            case "make folder":
+                return system.mkdirs(path);
+            case "delete":
+                return system.delete(path, true);
+            case "write":
+                storage.publish(path, ((Bytes) arguments.get(1)).toArray());
+                return null;
+            case "upload":
+                try (InputStream in = new FileInputStream((String) arguments.get(1));
+                        OutputStream out = system.create(path)) {
+                    return in.transferTo(out);
+                }
+            default:
+                throw new IllegalArgumentException("no call is named " + call);
+        }
+    }
+
+    private static List<Object> describe(FileStatus file) {
+        return List.of(file.getPath().toString(), file.isDirectory(), file.getLen(), file.getModificationTime());
+    }
+}

@@ -1,0 +1,85 @@
+package redlib.hadoop.engine;
+
+import java.io.IOException;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import redlib.Cbor;
+import redlib.cluster.Merger;
+
+/**
+ * What every task is told about its job. Streaming copies the configuration into the environment, so all that is
+ * large lies in one staged file, the spool, and is named here by a span: {@code [offset, length]}.
+ */
+final class Settings {
+    private static final String PROPERTY = "redlib.job";
+
+    private final Map<?, ?> values;
+
+    Settings(Map<?, ?> values) {
+        this.values = values;
+    }
+
+    static Settings of(Configuration conf) {
+        return new Settings((Map<?, ?>) Cbor.decode(Base64.getDecoder().decode(conf.get(PROPERTY))));
+    }
+
+    void store(Configuration conf) {
+        conf.set(PROPERTY, Base64.getEncoder().encodeToString(Cbor.encode(values)));
+    }
+
+    boolean compiled() {
+        return (Boolean) values.get("compiled");
+    }
+
+    boolean ordered() {
+        return (Boolean) values.get("ordered");
+    }
+
+    boolean reducesInJava() {
+        return values.get("spec") != null;
+    }
+
+    Merger newMerger() {
+        return new Merger((String) values.get("spec"), (Boolean) values.get("keyed"));
+    }
+
+    /** The interpreters to try, in order. */
+    List<?> pythons() {
+        return (List<?>) values.get("pythons");
+    }
+
+    /** The folder that Python runs, whose {@code __main__.py} starts a task. */
+    String code() {
+        return (String) values.get("code");
+    }
+
+    /** The file systems that hold input, for each of which a secure cluster needs a token. */
+    List<?> fileSystems() {
+        return (List<?>) values.get("file systems");
+    }
+
+    Path signals() {
+        return Storage.path(values.get("staging") + "/signals");
+    }
+
+    Path output() {
+        return Storage.path(values.get("staging") + "/output");
+    }
+
+    /** The compiled plan, or the pickled job. */
+    byte[] plan(Storage storage) throws IOException {
+        return read(storage, (List<?>) values.get("plan"));
+    }
+
+    /** For each task its span, then the file and position at which its input starts. */
+    List<?> tasks(Storage storage) throws IOException {
+        return (List<?>) Cbor.decode(read(storage, (List<?>) values.get("tasks")));
+    }
+
+    byte[] read(Storage storage, List<?> span) throws IOException {
+        return storage.read(values.get("staging") + "/spool", (Long) span.get(0), (Long) span.get(1));
+    }
+}
