@@ -71,7 +71,7 @@ def pdfbox_search_jars(folder):
 
     from redlib.jvm.javac import compile_jar
 
-    jars = [Path(jar) for jar in jgo.build(PDFBOX).classpath]
+    jars = [Path(jar) for jar in jgo.build(PDFBOX).all_jars]
     source = Path(__file__).with_name("PdfBoxSearch.java")
     ours = folder / "search.jar"
     ours.write_bytes(compile_jar({source.name: source.read_text(encoding="utf-8")}, jars))

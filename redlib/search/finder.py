@@ -40,7 +40,7 @@ class Finder:
                 raise TypeError(f"a pattern must be a str, not {pattern!r}")
         self.context = context
         self._matcher = Patterns(self.patterns, ignore_case, whole_words, regex)
-        self._margin = max(_MARGIN, 2 * self._matcher.longest)
+        self._margin = max(_MARGIN if regex else 0, 2 * self._matcher.longest + 3, context or 0)
 
     def find(self, text: str, previous: str = "", following: str = "") -> dict[str, list[Excerpt]]:
         """The matches of each pattern that has any. No two matches of one pattern overlap."""

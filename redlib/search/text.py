@@ -15,7 +15,6 @@ _LOOK_ALIKES = {
     "\xad\n": "-\n",
     **dict.fromkeys("\xad\u200b\u2060\ufeff", ""),
 }
-_UNTIDY_SPACE = ("  ", " \n", "\n ", "\n\n", "\t", "\r", "\f", "\u2028")
 _UNSPACED = "\u0e00-\u0eff\u3001-\u30ff\u3400-\u9fff"
 """Thai, Lao, Japanese and Chinese, where a line end is not a space."""
 _LINE_END = re.compile(rf"\n(?:(?<=\w-\n)(?=\w)|(?<=[{_UNSPACED}]\n)(?=[{_UNSPACED}]))")
@@ -35,7 +34,7 @@ def plain_characters(text: str) -> str:
 def plain(text: str) -> str:
     """Plain characters, with one space or one line end between words."""
     text = plain_characters(text)
-    if any(space in text for space in _UNTIDY_SPACE):
+    if "\t" in text or "\r" in text or "\f" in text or "  " in text.replace("\n", " "):
         return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
     return text.strip()
 
@@ -46,6 +45,9 @@ class Reading:
     def __init__(self, source: str, cuts: list[tuple[int, int]], hyphens: list[int]) -> None:
         self.hyphens = hyphens
         """Where line-end hyphens were kept, though they may only divide a word."""
+        self.text, self._starts, self._offsets = source, [0], [0]
+        if not cuts:
+            return
         starts = [0, *(end for _, end in cuts)]
         ends = [*(start for start, _ in cuts), len(source)]
         pieces = [source[start:end] for start, end in zip(starts, ends, strict=True)]
@@ -64,6 +66,9 @@ def readings(text: str, keep_hyphens: bool) -> Iterator[Reading]:
     Which a hyphen is cannot be told, so every choice for two in a row is among the readings.
     """
     ends = [found.start() for found in _LINE_END.finditer(text)]
+    if not ends:
+        yield Reading(text, [], [])
+        return
     doubtful = [
         end - 1
         for end in ends

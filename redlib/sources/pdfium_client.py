@@ -18,6 +18,7 @@ from redlib.sources.decoding import Encoding
 from redlib.sources.files import File, OpenFile
 
 _LARGEST_IN_MEMORY = 1 << 30
+_CRASHED = "pdfium crashed"
 _MOST_CRASHES = 3
 """After this many in one file, its other pages are not tried."""
 
@@ -53,6 +54,7 @@ def count_pages(document: Document) -> int:
 def read_pages(document: Document, indexes: range) -> dict[int, str | PdfError]:
     """The text of each page, or why there is none."""
     pages: dict[int, str | PdfError] = {}
+    tracing = False
     while True:
         crashes = _crashes.get(document, {}).copy()
         pages |= {index: error for index, error in crashes.items() if index in indexes}
@@ -64,8 +66,11 @@ def read_pages(document: Document, indexes: range) -> dict[int, str | PdfError]:
             return pages
         try:
             with _borrowed() as client:
-                client.read(document, wanted, pages)
+                client.read(document, wanted, pages, tracing)
         except _Crash as crash:
+            if crash.args == (_CRASHED,) and not tracing:
+                tracing = True
+                continue
             for old in [old for old in list(_crashes) if old.run_id != document.run_id]:
                 _crashes.pop(old, None)
             culprit = next(index for index in wanted if index not in pages)
@@ -80,6 +85,7 @@ class _Client:
             [sys.executable, "-IS", pdfium_process.__file__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            bufsize=pdfium_process.PIPE_BUFFER,
         )
         assert self._process.stdin
         assert self._process.stdout
@@ -114,12 +120,14 @@ class _Client:
             self._document, self._page_count = document, reply
         return self._page_count
 
-    def read(self, document: Document, wanted: list[int], pages: dict[int, str | PdfError]) -> None:
-        """Fill `pages` in order, so that after a crash the first one missing is the culprit."""
+    def read(
+        self, document: Document, wanted: list[int], pages: dict[int, str | PdfError], tracing: bool
+    ) -> None:
+        """Fill `pages` in order. With `tracing`, the first one missing after a crash caused it."""
         self.open(document)
         pages |= {index: text for index, text in self._last_pages.items() if index in wanted}
         missing = [index for index in wanted if index not in pages]
-        self._send(("read", document.timeout, *missing))
+        self._send(("trace" if tracing else "read", document.timeout, *missing))
         for index in missing:
             text = self._receive(document.timeout)
             pages[index] = PdfError("damaged page") if text is None else text
@@ -147,7 +155,7 @@ class _Client:
             pdfium_process.OUT_OF_TIME: f"pdfium took more than {timeout:g} s",
             pdfium_process.OUT_OF_MEMORY: "pdfium took more than 4 GiB of memory",
         }
-        raise _Crash(reasons.get(self._process.wait(), "pdfium crashed"))
+        raise _Crash(reasons.get(self._process.wait(), _CRASHED))
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from collections.abc import Iterator
 OUT_OF_TIME, OUT_OF_MEMORY = 71, 72
 MEMORY_LIMIT = 4 << 30
 IDLE_SECONDS = 30.0
+PIPE_BUFFER = 1 << 16
 
 _OPEN_ERRORS = {
     2: "cannot be opened",
@@ -63,7 +64,9 @@ class PageText:
     def __init__(self, handle: object) -> None:
         self._handle = handle
         count = max(pdfium.FPDFText_CountChars(handle), 0)
-        buffer = (ctypes.c_ushort * (2 * count + 1))()
+        buffer = (
+            ctypes.c_ushort * (2 << count.bit_length())
+        )()  # ctypes makes a type for each size.
         units = max(pdfium.FPDFText_GetText(handle, 0, count, buffer) - 1, 0)
         self._text = str(memoryview(buffer)[:units], "utf-16", "replace")
         self._has_pairs = len(self._text) != units
@@ -113,9 +116,12 @@ class PageText:
     def _neighbours(self, at: int) -> Iterator[int]:
         """Nearest first. pdfium puts an accent that was drawn last at the end of its line."""
         # `^`, `~` and the backquote are common in code, so only there are they followed far.
-        in_code = self._text[at].isascii() and not _TO_LINE_END.match(self._text, at)
-        for step in range(1, 3 if in_code else _LONGEST_LINE):
+        far = not self._text[at].isascii() or _TO_LINE_END.match(self._text, at)
+        for step in range(1, 5 if far else 3):
             yield from (index for index in (at - step, at + step) if 0 <= index < len(self._text))
+        if far:
+            line_start = self._text.rfind("\n", 0, max(at - 4, 0)) + 1
+            yield from range(at - 5, max(line_start, at - _LONGEST_LINE) - 1, -1)
 
     def _close_gaps(self, letters: list[str], at: int) -> None:
         """Drop the spaces and line ends that pdfium made up because of the accent at `at`."""
@@ -148,10 +154,14 @@ class PageText:
 
 
 class Server:
-    """Answers `("open", ...)` with a page count or a reason, and `("read", ...)` page by page."""
+    """Answers `("open", ...)` with a page count or a reason, and `("read", ...)` page by page.
+
+    Pages are sent together, which spares the other end a wake-up for each, unless the command is
+    "trace": then the last page sent tells which one crashed.
+    """
 
     def __init__(self) -> None:
-        self._replies = os.fdopen(os.dup(1), "wb")
+        self._replies = os.fdopen(os.dup(1), "wb", PIPE_BUFFER)
         os.dup2(2, 1)
         self._document: Document | None = None
         self._deadline = time.monotonic() + IDLE_SECONDS
@@ -159,6 +169,7 @@ class Server:
 
     def serve(self) -> None:
         self._reply("ready")
+        self._replies.flush()
         while sys.stdin.buffer.peek(1):
             command, seconds, *arguments = marshal.load(sys.stdin.buffer)
             if command == "open":
@@ -168,6 +179,9 @@ class Server:
                 for index in arguments:
                     self._deadline = time.monotonic() + seconds
                     self._reply(self._document.text(index))
+                    if command == "trace":
+                        self._replies.flush()
+            self._replies.flush()
             self._deadline = time.monotonic() + IDLE_SECONDS
 
     def _open(self, content: str | bytes, password: bytes | None) -> int | str:
@@ -183,14 +197,14 @@ class Server:
     def _reply(self, value: int | str | None) -> None:
         data = marshal.dumps(value)
         self._replies.write(len(data).to_bytes(8) + data)
-        self._replies.flush()
 
     def _watch(self) -> None:
-        while time.monotonic() < self._deadline:
-            if _peak_memory() > MEMORY_LIMIT:
-                os._exit(OUT_OF_MEMORY)
+        while time.monotonic() < self._deadline and _peak_memory() <= MEMORY_LIMIT:
             time.sleep(0.25)
-        os._exit(OUT_OF_TIME)
+        try:
+            self._replies.flush()
+        finally:
+            os._exit(OUT_OF_MEMORY if _peak_memory() > MEMORY_LIMIT else OUT_OF_TIME)
 
 
 def _peak_memory() -> int:

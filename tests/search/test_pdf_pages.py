@@ -96,10 +96,10 @@ def test_a_file_that_keeps_crashing_pdfium_is_given_up(tmp_path, monkeypatch):
     pdf(tmp_path / "b.pdf", "next file")
     read_pages = pdfium_client._Client.read
 
-    def read_and_crash(client, document, wanted, pages):
+    def read_and_crash(client, document, *request):
         if document.file.path == str(path):
             threading.Timer(0.05, os.kill, (client._process.pid, signal.SIGKILL)).start()
-        read_pages(client, document, wanted, pages)
+        read_pages(client, document, *request)
 
     monkeypatch.setattr(pdfium_client._Client, "read", read_and_crash)
     texts, errors = read_what_can_be(PdfPages(tmp_path))
