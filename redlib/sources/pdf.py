@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, Self, overload
 
-from redlib.sources.base import BadRecord, Batch, Layout, Source, check_split_size
+from redlib.sources.base import BadRecord, Batch, Layout, Record, Source, check_split_size
 from redlib.sources.decoding import format_suffix
 from redlib.sources.files import File, Paths, expand, patterns
 from redlib.sources.pdfium_client import Document, PdfError, count_pages, read_pages
@@ -52,7 +52,7 @@ class PagePlace(NamedTuple):
         return f"{self.path}, page {self.number}" if self.number else self.path
 
 
-class PdfPages(Source[Page]):
+class PdfPages(Source[Record]):
     """Each page of each file. A folder means the `.pdf` files under it.
 
     A file or a page that cannot be read fails as one record, with a `PdfError`. That includes
@@ -62,6 +62,26 @@ class PdfPages(Source[Page]):
 
     unit = "pages"
 
+    @overload
+    def __init__(
+        self: PdfPages[Page],
+        paths: Paths,
+        *,
+        password: str | None = ...,
+        neighbours: Literal[False] = ...,
+        timeout: float = ...,
+        split_size: int | None = ...,
+    ) -> None: ...
+    @overload
+    def __init__(
+        self: PdfPages[PageInContext],
+        paths: Paths,
+        *,
+        password: str | None = ...,
+        neighbours: Literal[True],
+        timeout: float = ...,
+        split_size: int | None = ...,
+    ) -> None: ...
     def __init__(
         self,
         paths: Paths,
@@ -85,7 +105,7 @@ class PdfPages(Source[Page]):
     def __repr__(self) -> str:
         return f"PdfPages({self.paths[0] if len(self.paths) == 1 else list(self.paths)!r})"
 
-    def for_run(self) -> PdfPages:
+    def for_run(self) -> Self:
         source = copy.copy(self)
         source._listed = self._whole_files()
         return source
@@ -93,7 +113,7 @@ class PdfPages(Source[Page]):
     def size(self) -> int:
         return sum(map(_size, self._whole_files()))
 
-    def examples(self) -> Sequence[Page]:
+    def examples(self) -> Sequence[Any]:
         return [Page("example.pdf", 1, "")]
 
     def splits(self, size: int | None = None) -> Iterator[PdfSplit]:
@@ -149,7 +169,7 @@ class PdfSplit(NamedTuple):
     size: int
     neighbours: bool
 
-    def read(self) -> Iterator[Batch[Page] | BadRecord]:
+    def read(self) -> Iterator[Batch[Any] | BadRecord]:
         for part in self.parts:
             if isinstance(part, BadRecord):
                 yield part
@@ -157,10 +177,10 @@ class PdfSplit(NamedTuple):
                 for pages in part.cut(_BATCH):
                     yield from self._read_range(pages)
 
-    def chunks(self, layout: Layout) -> Iterator[Batch[Page] | BadRecord]:
+    def chunks(self, layout: Layout) -> Iterator[Batch[Any] | BadRecord]:
         return self.read()
 
-    def _read_range(self, part: _Range) -> Iterator[Batch[Page] | BadRecord]:
+    def _read_range(self, part: _Range) -> Iterator[Batch[Any] | BadRecord]:
         path, margin = part.document.file.path, int(self.neighbours)
         start, stop = part.indexes.start - margin, part.indexes.stop + margin
         found = read_pages(part.document, range(max(start, 0), min(stop, part.page_count)))
@@ -179,7 +199,7 @@ class PdfSplit(NamedTuple):
         return PageInContext(path, index + 1, texts[index], *around)
 
 
-def _batch(pages: list[Page]) -> Batch[Page]:
+def _batch(pages: list[Page]) -> Batch[Any]:
     path, first = pages[0].path, pages[0].number
     return Batch(pages, lambda index: PagePlace(path, first + index))
 

@@ -170,7 +170,7 @@ class Server:
     def serve(self) -> None:
         self._reply("ready")
         self._replies.flush()
-        while sys.stdin.buffer.peek(1):
+        while True:
             command, seconds, *arguments = marshal.load(sys.stdin.buffer)
             if command == "open":
                 self._deadline = time.monotonic() + seconds
@@ -225,5 +225,5 @@ if __name__ == "__main__":
     pdfium.FPDF_InitLibrary()
     try:
         Server().serve()
-    except BrokenPipeError:
+    except (EOFError, BrokenPipeError):  # The other end has gone.
         os._exit(0)

@@ -12,6 +12,7 @@ from redlib import (
     JobError,
     ListJoin,
     MapUnion,
+    Maximum,
     SetUnion,
 )
 from redlib.engines import progress
@@ -36,7 +37,9 @@ def test_stop_iteration_in_a_mapper_does_not_end_the_input(keep_going):
     if keep_going:
         assert job.run([[1], [], [2]], on_error=errors.append) == 3
     else:
-        errors.append(pytest.raises(JobError, job.run, [[1], [], [2]]).value)
+        with pytest.raises(JobError) as raised:
+            job.run([[1], [], [2]])
+        errors.append(raised.value)
     assert [(error.number, type(error.__cause__)) for error in errors] == [(1, StopIteration)]
 
 
@@ -80,6 +83,19 @@ def test_a_failing_reduction_is_a_job_error():
         Job(int, Combine(lambda first, second: first // second)).run(["1", "0"])
 
 
+@pytest.mark.parametrize("engine", ["serial", "threads"])
+def test_values_that_cannot_be_reduced_together(engine):
+    with pytest.raises(JobError) as raised:
+        Job(lambda value: value, Maximum()).run([1, "a"], engine=engine, split_size=1)
+    assert isinstance(raised.value.__cause__, TypeError)
+
+
+def test_on_error_skips_a_value_that_clashes_with_earlier_ones():
+    errors = []
+    assert Job(lambda value: value, Maximum()).run([1, 2, "a", 3], on_error=errors.append) == 3
+    assert [error.number for error in errors] == [2]
+
+
 def test_an_error_in_the_source_itself_is_not_blamed_on_a_record():
     def records():
         yield 1
@@ -91,7 +107,9 @@ def test_an_error_in_the_source_itself_is_not_blamed_on_a_record():
 
 def test_errors_and_explanations_can_be_pickled():
     job = Job(int, IntegerSum())
-    error = pickle.loads(pickle.dumps(pytest.raises(JobError, job.run, ["x"]).value))
+    with pytest.raises(JobError) as raised:
+        job.run(["x"])
+    error = pickle.loads(pickle.dumps(raised.value))
     assert (error.path, error.number) == (None, 0)
     explanation = pickle.loads(pickle.dumps(job.explain([], engine="serial")))
     assert (explanation.engine, explanation.compiled) == ("serial", False)
