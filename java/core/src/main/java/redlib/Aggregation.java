@@ -77,6 +77,11 @@ public abstract class Aggregation<V, S, R> implements Fold<V, R> {
         return add(state, (V) value);
     }
 
+    /** Adds the usual value to the usual state, in place. Otherwise it changes nothing and returns false. */
+    boolean tryAdd(S state, Object value) {
+        return false;
+    }
+
     /** Adds the tuple of two items, which a {@link MapUnion} does without building it. */
     @SuppressWarnings("unchecked")
     S addPair(S state, Object key, Object value) {

@@ -27,7 +27,10 @@ public final class Keys {
 
     /** Returns a hash code that equal keys share. */
     public static int hash(Object key) {
-        return Objects.hashCode(identity(key));
+        Object identity = identity(key);
+        // Long.hashCode folds the halves together, so two packed integers would often collide.
+        return identity instanceof Long ? (int) ((Long) identity * 0x9E3779B97F4A7C15L >>> 32)
+                : Objects.hashCode(identity);
     }
 
     /** Returns CBOR that is the same for equal keys and differs for others, and that decodes to an equal key. */

@@ -42,7 +42,7 @@ public final class MapDifference<K, V> extends Operator<Map<K, V>, MapDifference
             state.later.addAll(((Map<?, ?>) value).keySet());
             return state;
         }
-        state.first = new KeyMap<>();
+        state.first = new KeyMap();
         for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
             state.first.put(entry.getKey(), Values.copy(entry.getValue()));
         }
@@ -63,7 +63,7 @@ public final class MapDifference<K, V> extends Operator<Map<K, V>, MapDifference
         if (state.first == null) {
             throw new EmptyException(this);
         }
-        Map<Object, Object> result = new KeyMap<>();
+        Map<Object, Object> result = new KeyMap();
         for (Map.Entry<Object, Object> entry : state.first.entrySet()) {
             if (!state.later.contains(entry.getKey())) {
                 result.put(entry.getKey(), Values.copy(entry.getValue()));

@@ -55,12 +55,13 @@ public final class MapIntersection<K, V, R> extends MapOperator<K, V, R> {
 
     /** Returns the state's entries for the keys that the other map has too. */
     private static Map<Object, Object> shared(Map<Object, Object> state, Map<?, ?> other) {
-        Map<Object, Object> shared = new KeyMap<>();
+        Map<Object, Object> shared = new KeyMap();
         if (state != null) {
+            KeyMap states = (KeyMap) state;
             for (Object key : other.keySet()) {
-                Map.Entry<Object, Object> entry = ((KeyMap<Object>) state).find(key);
-                if (entry != null) {
-                    shared.put(entry.getKey(), entry.getValue());
+                int at = states.find(key);
+                if (at >= 0) {
+                    shared.put(states.keyAt(at), states.valueAt(at));
                 }
             }
         }

@@ -52,30 +52,30 @@ public abstract class MapOperator<K, V, R>
 
     /** Adds a value under a key. The key is inserted last, so that a rejected value leaves no trace. */
     final void addEntry(Map<Object, Object> state, Object key, Object value, boolean checked) {
-        KeyMap<Object> states = (KeyMap<Object>) state;
-        Map.Entry<Object, Object> entry = states.find(key);
-        Object before = entry == null ? inner.start() : entry.getValue();
+        KeyMap states = (KeyMap) state;
+        int at = states.find(key);
+        Object before = at < 0 ? inner.start() : states.valueAt(at);
         Object after;
         try {
             after = checked ? inner.addChecked(before, value) : inner.add(before, value);
         } catch (WrongValueException wrong) {
             throw wrong.under(key);
         }
-        if (entry == null) {
+        if (at < 0) {
             states.insert(key, after);
         } else if (after != before) {
-            entry.setValue(after);
+            states.setAt(at, after);
         }
     }
 
     final void mergeEntry(Map<Object, Object> state, Object key, Object other) {
-        KeyMap<Object> states = (KeyMap<Object>) state;
-        Map.Entry<Object, Object> entry = states.find(key);
+        KeyMap states = (KeyMap) state;
+        int at = states.find(key);
         try {
-            if (entry == null) {
+            if (at < 0) {
                 states.insert(key, inner.merge(inner.start(), other));
             } else {
-                entry.setValue(inner.merge(entry.getValue(), other));
+                states.setAt(at, inner.merge(states.valueAt(at), other));
             }
         } catch (WrongValueException wrong) {
             throw wrong.under(key);
@@ -88,7 +88,7 @@ public abstract class MapOperator<K, V, R>
         if (state == null) {
             throw new EmptyException(this);
         }
-        KeyMap<Object> result = new KeyMap<>();
+        KeyMap result = new KeyMap();
         for (Map.Entry<Object, Object> entry : state.entrySet()) {
             result.insert(entry.getKey(), inner.finishNested(entry.getValue()));
         }
@@ -108,7 +108,7 @@ public abstract class MapOperator<K, V, R>
     }
 
     final Map<Object, Object> loadEntries(Object saved) {
-        KeyMap<Object> state = new KeyMap<>();
+        KeyMap state = new KeyMap();
         if (saved instanceof CborReader.Entries) {
             loadInto(state, ((CborReader.Entries) saved).displaced);
         }
@@ -116,7 +116,7 @@ public abstract class MapOperator<K, V, R>
         return state;
     }
 
-    private void loadInto(KeyMap<Object> state, Iterable<? extends Map.Entry<?, ?>> entries) {
+    private void loadInto(KeyMap state, Iterable<? extends Map.Entry<?, ?>> entries) {
         for (Map.Entry<?, ?> entry : entries) {
             Object loaded = inner.load(entry.getValue());
             if (state.containsKey(entry.getKey())) {

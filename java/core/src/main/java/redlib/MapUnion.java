@@ -35,7 +35,7 @@ public final class MapUnion<K, V, R> extends MapOperator<K, V, R> {
 
     @Override
     public Map<Object, Object> start() {
-        return new KeyMap<>();
+        return new KeyMap();
     }
 
     @Override
@@ -78,7 +78,12 @@ public final class MapUnion<K, V, R> extends MapOperator<K, V, R> {
 
     @Override
     Map<Object, Object> addPair(Map<Object, Object> state, Object key, Object value) {
-        addEntry(state, key, value, false);
+        // The usual case is kept small enough for the JIT to inline.
+        KeyMap states = (KeyMap) state;
+        int at = states.find(key);
+        if (at < 0 || !inner.tryAdd(states.valueAt(at), value)) {
+            addEntry(state, key, value, false);
+        }
         return state;
     }
 

@@ -170,6 +170,11 @@ public class Numeric<T> extends BuiltIn<T, Numeric.State, T> {
     }
 
     @Override
+    final boolean tryAdd(State state, Object value) {
+        return state instanceof Total && ((Total) state).tryAdd(kind, value);
+    }
+
+    @Override
     final State addChecked(State state, Object value) {
         state.add(this, value);
         return state;

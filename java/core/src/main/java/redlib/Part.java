@@ -54,11 +54,13 @@ final class Part {
         }
     }
 
-    /** Stores the state only if it is a new object: a needless store would dirty the collector's shared card table. */
+    /** Writes only what changed, since the collector moves threads' parts next to each other, onto one cache line. */
     void update(Object next) {
         if (next != state) {
             state = next;
         }
-        added = true;
+        if (!added) {
+            added = true;
+        }
     }
 }

@@ -36,6 +36,21 @@ final class Total extends Numeric.State {
         addTerm(value);
     }
 
+    /** Adds what needs no further check: an integer, which every total takes, or a double to a float total. */
+    boolean tryAdd(Numeric.Kind kind, Object value) {
+        if (value instanceof Double && floats != null && kind.isFloat()) {
+            floats.add((double) value);
+        } else if (value instanceof Long) {
+            addLong((long) value);
+        } else if (value instanceof Integer) {
+            addLong((int) value);
+        } else {
+            return false;
+        }
+        count++;
+        return true;
+    }
+
     void addTerm(Object term) {
         if (Values.isFloat(term)) {
             floats().add(((Number) term).doubleValue());

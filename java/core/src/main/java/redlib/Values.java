@@ -86,7 +86,7 @@ final class Values {
     /** Returns a result with every map, set and list in it made unmodifiable. It takes the result over. */
     static Object frozen(Object result) {
         if (result instanceof Map) {
-            Map<Object, Object> entries = new KeyMap<>();
+            Map<Object, Object> entries = new KeyMap();
             ((Map<?, ?>) result).forEach((key, value) -> entries.put(key, frozen(value)));
             return Collections.unmodifiableMap(entries);
         }
@@ -182,7 +182,7 @@ final class Values {
         }
         empty = empty != null ? empty : (Map<Object, Object>) constructed(map);
         if (empty == null) {
-            return map instanceof KeyMap ? new KeyMap<>() : new LinkedHashMap<>();
+            return map instanceof KeyMap ? new KeyMap() : new LinkedHashMap<>();
         }
         empty.clear();
         return empty;
