@@ -17,6 +17,8 @@ public interface Reader {
                 return new CsvReader(spec.subList(1, spec.size()));
             case "array":
                 return new ArrayReader((String) spec.get(1), (Number) spec.get(2));
+            case "values":
+                return new ValuesReader(spec.get(1));
             default:
                 throw new IllegalArgumentException("no reader for " + spec);
         }

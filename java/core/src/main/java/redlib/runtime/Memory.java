@@ -22,6 +22,8 @@ public final class Memory {
     public int byteTop;
     public int cellTop;
 
+    final Bookmarks bookmarks = new Bookmarks();
+
     private volatile boolean cancelled;
 
     /** Makes room for {@code count} more bytes and gives their start, leaving the top where it is. */
@@ -81,6 +83,7 @@ public final class Memory {
     public void release(long mark) {
         byteTop = (int) (mark >>> 32);
         cellTop = (int) mark;
+        bookmarks.clear();
     }
 
     /** Asks the thread that uses this memory to stop. */

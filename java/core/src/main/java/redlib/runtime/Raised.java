@@ -3,6 +3,9 @@ package redlib.runtime;
 /** Thrown only where Python is certain to raise the exception named, so that a mapper's {@code except} may catch it. */
 public final class Raised extends RuntimeException {
     public static final Raised VALUE_ERROR = new Raised("ValueError");
+    public static final Raised INDEX_ERROR = new Raised("IndexError");
+    public static final Raised KEY_ERROR = new Raised("KeyError");
+    public static final Raised ZERO_DIVISION_ERROR = new Raised("ZeroDivisionError");
 
     private static final long serialVersionUID = 1L;
 

@@ -10,7 +10,7 @@ import java.util.Arrays;
  */
 public final class Regex {
     /** In place of a match, or of a group that took no part in one. */
-    public static final long NO_MATCH = -1;
+    public static final long NO_MATCH = Cells.NONE;
 
     private final int groups;
     private final CharClass runStart;

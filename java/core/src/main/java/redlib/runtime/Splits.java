@@ -5,7 +5,7 @@ import java.util.Arrays;
 /** Python's {@code str.split}. Each method gives a list of views; a negative {@code maxSplit} is no limit. */
 public final class Splits {
     /** All but what {@code str.isspace} accepts, as first and last code points. */
-    private static final CharClass NOT_SPACE = new CharClass(new int[] {
+    static final CharClass NOT_SPACE = new CharClass(new int[] {
         0x00, 0x08, 0x0E, 0x1B, 0x21, 0x84, 0x86, 0x9F, 0xA1, 0x167F, 0x1681, 0x1FFF, 0x200B, 0x2027, 0x202A, 0x202E,
         0x2030, 0x205E, 0x2060, 0x2FFF, 0x3001, CharClass.LIMIT - 1,
     });

@@ -1,0 +1,214 @@
+package redlib.runtime;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/** Comparing, searching and joining text. On valid UTF-8, all of these can go by bytes. */
+public final class Texts {
+    private Texts() {
+    }
+
+    public static long of(Memory memory, String text) {
+        return memory.pushText(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    public static boolean equal(Memory memory, long left, long right) {
+        return View.length(left) == View.length(right) && isAt(memory.bytes, View.start(left), right);
+    }
+
+    public static long compare(Memory memory, long left, long right) {
+        byte[] bytes = memory.bytes;
+        return Arrays.compareUnsigned(bytes, View.start(left), View.end(left), bytes, View.start(right),
+            View.end(right));
+    }
+
+    public static boolean isAscii(Memory memory, long text) {
+        byte[] bytes = memory.bytes;
+        long any = 0;
+        int at = View.start(text);
+        for (; at <= View.end(text) - Long.BYTES; at += Long.BYTES) {
+            any |= Words.get(bytes, at);
+        }
+        return ((any | Words.first(Words.get(bytes, at), View.end(text) - at)) & Words.FLAGS) == 0;
+    }
+
+    public static boolean startsWith(Memory memory, long text, long part) {
+        return View.length(text) >= View.length(part) && isAt(memory.bytes, View.start(text), part);
+    }
+
+    public static boolean endsWith(Memory memory, long text, long part) {
+        return View.length(text) >= View.length(part) && isAt(memory.bytes, View.end(text) - View.length(part), part);
+    }
+
+    public static long removePrefix(Memory memory, long text, long part) {
+        return startsWith(memory, text, part) ? after(text, part) : text;
+    }
+
+    public static long removeSuffix(Memory memory, long text, long part) {
+        return endsWith(memory, text, part) ? text - View.length(part) : text;
+    }
+
+    /** The rest of a text that starts with a part. */
+    public static long after(long text, long part) {
+        return View.between(View.start(text) + View.length(part), View.end(text));
+    }
+
+    public static boolean contains(Memory memory, long text, long part) {
+        return search(memory.bytes, View.start(text), View.end(text), part) >= 0;
+    }
+
+    /** Python's {@code text.find(part, start, stop)}, or {@code rfind}. */
+    public static long find(Memory memory, long text, long part, long start, long stop, boolean last) {
+        // An empty part is not found where the bounds cross, which the slice alone does not show.
+        Unusual.unless(View.length(part) > 0);
+        long within = Characters.slice(memory, text, start, stop);
+        int found = last ? searchBack(memory.bytes, within, part)
+            : search(memory.bytes, View.start(within), View.end(within), part);
+        return found < 0 ? -1 : Characters.indexOf(memory, text, found);
+    }
+
+    public static long count(Memory memory, long text, long part) {
+        if (View.length(part) == 0) {
+            return Characters.length(memory, text) + 1;
+        }
+        long count = 0;
+        for (int at = View.start(text); (at = search(memory.bytes, at, View.end(text), part)) >= 0; count++) {
+            at += View.length(part);
+        }
+        return count;
+    }
+
+    /** The view of the separator in {@code partition} or {@code rpartition}; empty, at one end, if there is none. */
+    public static long cut(Memory memory, long text, long separator, boolean last) {
+        requireSeparator(separator);
+        int found = last ? searchBack(memory.bytes, text, separator)
+            : search(memory.bytes, View.start(text), View.end(text), separator);
+        return found < 0 ? View.of(last ? View.start(text) : View.end(text), 0)
+            : View.of(found, View.length(separator));
+    }
+
+    public static long beforeCut(long text, long cut) {
+        return View.between(View.start(text), View.start(cut));
+    }
+
+    public static long afterCut(long text, long cut) {
+        return View.between(View.end(cut), View.end(text));
+    }
+
+    /** Python's {@code rsplit}, with a separator. */
+    public static long splitBack(Memory memory, long text, long separator, long maxSplit) {
+        requireSeparator(separator);
+        int first = memory.cellTop;
+        long rest = text;
+        int found;
+        for (long left = maxSplit; left != 0 && (found = searchBack(memory.bytes, rest, separator)) >= 0; left--) {
+            memory.pushCell(View.between(found + View.length(separator), View.end(rest)));
+            rest = View.between(View.start(rest), found);
+        }
+        memory.pushCell(rest);
+        return Sequences.stride(memory, View.between(first, memory.cellTop), -1, Long.MIN_VALUE, -1);
+    }
+
+    public static long replace(Memory memory, long text, long old, long replacement, long count) {
+        Unusual.unless(View.length(old) > 0);
+        int first = memory.byteTop;
+        int kept = View.start(text);
+        int found;
+        for (long left = count; left != 0 && (found = search(memory.bytes, kept, View.end(text), old)) >= 0; left--) {
+            push(memory, View.between(kept, found));
+            push(memory, replacement);
+            kept = found + View.length(old);
+        }
+        if (kept == View.start(text)) {
+            return text;
+        }
+        push(memory, View.between(kept, View.end(text)));
+        return View.between(first, memory.byteTop);
+    }
+
+    /** Extends the newest text where it lies, so that building one with {@code +=} takes linear time. */
+    public static long concat(Memory memory, long left, long right) {
+        int first = View.end(left) == memory.byteTop ? View.start(left) : push(memory, left);
+        push(memory, right);
+        return View.between(first, memory.byteTop);
+    }
+
+    public static long repeat(Memory memory, long text, long times) {
+        int first = memory.reserveBytes(Ints.turns(Math.multiplyExact(times, View.length(text))));
+        for (long left = View.length(text) == 0 ? 0 : times; left > 0; left--) {
+            push(memory, text);
+        }
+        return View.between(first, memory.byteTop);
+    }
+
+    public static long join(Memory memory, long separator, long texts) {
+        int first = memory.byteTop;
+        for (int i = 0; i < View.length(texts); i++) {
+            if (i > 0) {
+                push(memory, separator);
+            }
+            push(memory, Sequences.at(memory, texts, i));
+        }
+        return View.between(first, memory.byteTop);
+    }
+
+    /** Copies text to the top of the memory, and gives the start of the copy. */
+    static int push(Memory memory, long text) {
+        int length = View.length(text);
+        int at = memory.reserveBytes(length);
+        if (length <= Long.BYTES) {
+            Words.set(memory.bytes, at, Words.get(memory.bytes, View.start(text)));
+        } else {
+            System.arraycopy(memory.bytes, View.start(text), memory.bytes, at, length);
+        }
+        memory.byteTop = at + length;
+        return at;
+    }
+
+    /** The address of the first occurrence of a part, or -1. Only places with its first and last bytes are tried. */
+    static int search(byte[] bytes, int start, int end, long part) {
+        int last = View.length(part) - 1;
+        if (last < 0) {
+            return start;
+        }
+        long firstByte = Words.repeat(bytes[View.start(part)]);
+        long lastByte = Words.repeat(bytes[View.start(part) + last]);
+        for (int at = start; at < end - last; at += Long.BYTES) {
+            long flags = Words.equal(Words.get(bytes, at), firstByte)
+                & Words.equal(Words.get(bytes, at + last), lastByte);
+            for (; flags != 0; flags &= flags - 1) {
+                int found = at + (Long.numberOfTrailingZeros(flags) >>> 3);
+                if (found < end - last && (last < 2 || isAt(bytes, found, part))) {
+                    return found;
+                }
+            }
+        }
+        return -1;
+    }
+
+    private static int searchBack(byte[] bytes, long text, long part) {
+        byte firstByte = bytes[View.start(part)];
+        for (int at = View.end(text) - View.length(part); at >= View.start(text); at--) {
+            if (bytes[at] == firstByte && isAt(bytes, at, part)) {
+                return at;
+            }
+        }
+        return -1;
+    }
+
+    private static boolean isAt(byte[] bytes, int at, long part) {
+        int start = View.start(part);
+        int length = View.length(part);
+        if (length < Long.BYTES) {
+            return Words.first(Words.get(bytes, at) ^ Words.get(bytes, start), length) == 0;
+        }
+        return Words.get(bytes, at) == Words.get(bytes, start)
+            && Arrays.equals(bytes, at, at + length, bytes, start, start + length);
+    }
+
+    private static void requireSeparator(long separator) {
+        if (View.length(separator) == 0) {
+            throw Raised.VALUE_ERROR;
+        }
+    }
+}
