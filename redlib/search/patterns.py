@@ -32,7 +32,6 @@ _POSIX_CLASSES = {
     "[:punct:]": r"!-/:-@\[-`{-~",
 }
 _GREP_SYNTAX = re.compile(r"\\.|\[:[a-z]+:\]", re.DOTALL)
-_FEW_EXPRESSIONS = 4
 
 
 class Needles:
@@ -82,21 +81,24 @@ class Patterns:
         self.longest = max(map(len, literals.values()), default=0)
         self.may_match_hyphen = bool(self._expressions) or "-" in "".join(literals.values())
 
-        # Among many expressions, one that starts with fixed text runs only where that occurs.
+        # An expression that starts with fixed text is tried only where that occurs.
         prefixes = {
             index: prefix[1]
-            for index in (self._expressions if len(self._expressions) > _FEW_EXPRESSIONS else ())
+            for index in self._expressions
             if "|" not in patterns[index] and (prefix := _PREFIX.match(patterns[index]))
         }
         self._prefixes = Needles(prefixes.items(), ignore_case)
         self._unprefixed = [index for index in self._expressions if index not in prefixes]
 
     def find(self, text: str) -> Iterator[Match]:
-        """Matches in order for each pattern. Those of a fixed string may overlap."""
+        """Matches in order for each pattern. They may overlap."""
         for index, start, end in self._literals.find(text):
             if not self._whole_words or not (_in_word(text, start - 1) or _in_word(text, end)):
                 yield index, start, end
-        for index in {*self._unprefixed, *(index for index, _, _ in self._prefixes.find(text))}:
+        for index, start, _ in self._prefixes.find(text):
+            if match := self._expressions[index].match(text, start):
+                yield index, *match.span()
+        for index in self._unprefixed:
             for found in self._expressions[index].finditer(text):
                 if found.end() > found.start():
                     yield index, *found.span()
