@@ -5,15 +5,16 @@ from __future__ import annotations
 import time
 from collections import deque
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import contextmanager
 from itertools import chain, starmap
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from redlib.engines.base import Engine, Explanation, Run
+from redlib.engines.base import Explanation, PythonEngine, Run
 from redlib.engines.compiled import compile_run
 from redlib.engines.errors import EngineError
 from redlib.jvm import kernel, runtime
-from redlib.jvm.kernel import KernelError, LocalRun
+from redlib.jvm.kernel import KernelError, LocalRun, Mapped
+from redlib.reductions import MapUnion
 from redlib.sources.base import BadRecord, Batch, Chunk
 
 if TYPE_CHECKING:
@@ -22,29 +23,44 @@ if TYPE_CHECKING:
 
 _START_SECONDS = 0.3
 _JAVAC_SECONDS = 0.5
+_REPLAY_PATIENCE = 0.2
 _CHUNKS_PER_WORKER = 3
 _SPLITS_PER_WORKER = 16
 _SPLIT_SIZES = {"B": (256 << 10, 8 << 20)}
 """From the least that is worth a call to Java, to the most that keeps the workers' ends close."""
+_TABLE_BYTES = 32 << 20
+"""For `job.write`: past this, a thread's keys go to Python, and from there to disk."""
 
 
-class Jvm(Engine):
+class Jvm(PythonEngine):
     def __init__(self) -> None:
         self._compiled: tuple[Run, Program | Exception] | None = None
 
     def run(self, run: Run) -> Any:
+        with self._mapped(run, table_bytes=None) as java:
+            return _finish(run, java)
+
+    def fold(self, run: Run) -> None:
+        bounded = isinstance(run.reduction, MapUnion)
+        with self._mapped(run, _TABLE_BYTES if bounded else None) as java:
+            _merge_saved(run, java.save())
+
+    @contextmanager
+    def _mapped(self, run: Run, table_bytes: int | None) -> Iterator[LocalRun]:
+        """Java's side of the run, once every record has been mapped there or in Python."""
         program = self._compile(run)
         self._compiled = None
         if isinstance(program, Exception):
             raise EngineError(f"the jvm engine cannot run this job: {program}") from program
-        java = LocalRun(kernel.plan_bytes(program, run.reduction), run.workers)
+        java = LocalRun(kernel.plan_bytes(program, run.reduction), run.workers, table_bytes)
         feeder = _Feeder(run, java, program.layout)  # It holds what Java reads, until the close.
-        with closing(java):
-            try:
-                feeder.feed()
-                return _finish(run, java)
-            except KernelError as error:
-                raise EngineError(_describe(error)) from None
+        try:
+            feeder.feed()
+            yield java
+        except KernelError as error:
+            raise EngineError(_describe(error)) from None
+        finally:
+            java.close()
 
     def explain(self, run: Run) -> Explanation:
         program = self._compile(run)
@@ -120,37 +136,44 @@ class _Feeder:
         while len(self._pending) > keep:
             item = self._pending[0]
             if isinstance(item, _Submitted):
-                self._run.fold(self._replayed(item))
+                self._settle_chunk(item.chunk, self._java.wait(item.ticket))
             else:
                 self._run.fold([item])
             self._pending.popleft()
             self._run.progress.advance(self._shares.popleft())
 
-    def _replayed(self, item: _Submitted) -> Iterator[Batch[Any] | BadRecord]:
-        mapped = self._java.wait(item.ticket)
+    def _settle_chunk(self, chunk: Chunk[Any], mapped: Mapped) -> None:
+        for saved in mapped.given_up:
+            _merge_saved(self._run, saved)
+        began = time.perf_counter()
+        self._run.fold(chain.from_iterable(starmap(chunk.replay, mapped.handed_back)))
+        self._replay_seconds += time.perf_counter() - began
         self._in_java += mapped.records
         self._handed_back += len(mapped.handed_back)
-        began = time.perf_counter()
-        yield from chain.from_iterable(starmap(item.chunk.replay, mapped.handed_back))
-        self._replay_seconds += time.perf_counter() - began
 
     def _python_would_be_faster(self) -> bool:
         """A record that comes back alone costs many times what it does in a batch."""
-        return self._replay_seconds > 0.2 and self._handed_back * 16 > self._in_java
+        return self._replay_seconds > _REPLAY_PATIENCE and self._handed_back * 16 > self._in_java
 
 
 def _finish(run: Run, java: LocalRun) -> Any:
     """Finish in Java, which is quicker for many keys, unless Python holds what Java cannot."""
-    reduction, state = run.reduction, run.accumulator.state
-    if not java.load(reduction.save(state)):
-        return reduction.finish(reduction.merge(state, reduction.load(java.save())))
-    try:
-        return java.finish()
-    except KernelError as error:
-        if error.out_of_memory:
-            raise
-    # Most likely there were no values, and Python has the error or the answer for that.
-    return reduction.finish(reduction.load(java.save()))
+    if java.load(run.reduction.save(run.accumulator.state)):
+        run.take_accumulator()
+        try:
+            return java.finish()
+        except KernelError as error:
+            # Most likely there were no values, and Python has the answer or the error for that.
+            if error.out_of_memory:
+                raise
+    _merge_saved(run, java.save())
+    return run.accumulator.result()
+
+
+def _merge_saved(run: Run, saved: object) -> None:
+    accumulator = run.reduction.accumulator()
+    accumulator.state = run.reduction.load(saved)
+    run.merge(accumulator)
 
 
 def _describe(error: KernelError) -> str:

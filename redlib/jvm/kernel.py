@@ -45,6 +45,8 @@ class Mapped(NamedTuple):
     """How many Java counted."""
     handed_back: list[tuple[int, bytes]]
     """The position and the bytes of each of the others."""
+    given_up: list[Any]
+    """The saved form of a table that had grown past its limit."""
 
 
 def plan_bytes(program: Program, reduction: object) -> bytes:
@@ -65,9 +67,9 @@ def _sources(program: Program) -> Mapping[str, str]:
 class LocalRun:
     """Python's side of `redlib.kernel.LocalRun`. Close it, whatever happens."""
 
-    def __init__(self, plan: bytes, workers: int) -> None:
+    def __init__(self, plan: bytes, workers: int, table_bytes: int | None) -> None:
         self._class = java_class("redlib.kernel.LocalRun")
-        self._run = self._class(plan, workers)
+        self._run = self._class(plan, workers, table_bytes or 2**63 - 1)
 
     def submit(
         self, reader: Sequence[Any], data: str | bytes | memoryview, start: int, end: int

@@ -49,6 +49,10 @@ public final class Kernel {
         return taken;
     }
 
+    long weight() {
+        return table.weight();
+    }
+
     /** How many records have been mapped here, and not handed back. */
     public long recordCount() {
         return mapper.recordCount();

@@ -28,6 +28,7 @@ import redlib.Cbor;
  */
 public final class LocalRun implements AutoCloseable {
     private final Plan plan;
+    private final long maxWeight;
     private final ExecutorService threads;
     private final Queue<Kernel> kernels = new ConcurrentLinkedQueue<>();
     private final ConcurrentLinkedDeque<Kernel> idle = new ConcurrentLinkedDeque<>();
@@ -35,7 +36,9 @@ public final class LocalRun implements AutoCloseable {
     private volatile boolean closed;
     private Table merged;
 
-    public LocalRun(byte[] planData, int workers) {
+    /** A thread's table that has passed {@code maxWeight} at the end of a chunk goes to Python with the outcome. */
+    public LocalRun(byte[] planData, int workers, long maxWeight) {
+        this.maxWeight = maxWeight;
         plan = Plan.open(planData);
         threads = Executors.newFixedThreadPool(workers, work -> {
             Thread thread = new Thread(null, work, "redlib-worker", 0, false);
@@ -44,7 +47,10 @@ public final class LocalRun implements AutoCloseable {
         });
     }
 
-    /** Maps part of a file. The outcome is the number of records mapped, and the position and bytes of the rest. */
+    /**
+     * Maps part of a file. The outcome is the number of records mapped, the position and bytes of each of the rest,
+     * and a list of any saved form that is given up.
+     */
     public Future<byte[]> mapFile(byte[] reader, String path, long start, long end) {
         return threads.submit(() -> {
             try (FileChannel file = FileChannel.open(Path.of(path))) {
@@ -89,7 +95,8 @@ public final class LocalRun implements AutoCloseable {
         List<Object> handedBack = new ArrayList<>();
         kernel.read((List<?>) Cbor.decode(reader), input, start, end,
             (position, record) -> handedBack.add(List.of(position, Bytes.of(record))));
-        byte[] outcome = Cbor.encode(List.of(kernel.recordCount() - before, handedBack));
+        List<Object> saved = kernel.weight() > maxWeight ? List.of(kernel.takeTable().save()) : List.of();
+        byte[] outcome = Cbor.encode(List.of(kernel.recordCount() - before, handedBack, saved));
         idle.addFirst(kernel);
         return outcome;
     }
