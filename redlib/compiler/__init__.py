@@ -1,0 +1,46 @@
+"""Compiles a Python mapper to Java source: `ast` -> a typed IR -> a printer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any
+
+from redlib.reductions import as_aggregation
+
+from redlib.compiler.errors import CompileError
+from redlib.compiler.ir.tidy import tidy
+from redlib.compiler.ir.types import layout
+from redlib.compiler.java.printer import print_java
+from redlib.compiler.python.data import encode
+from redlib.compiler.python.mapper import lower_mapper
+
+__all__ = ["CompileError", "Program", "compile_mapper"]
+
+
+@dataclass(frozen=True)
+class Program:
+    """A compiled mapper."""
+
+    name: str
+    """The name of its Java class, which is in the default package."""
+    source: str
+    layout: Any
+    """The shape in which it expects a record, as `redlib.runtime.Layout` reads it."""
+    constants: bytes
+    """The values that it captured, for its constructor."""
+
+
+def compile_mapper(
+    mapper: Callable[..., Any], reduction: Any, examples: Collection[Any]
+) -> Program:
+    """Compile a mapper for records like the examples, or raise `CompileError`. Starts no JVM."""
+    aggregation = as_aggregation(reduction)
+    if not aggregation.commutative:
+        raise CompileError(f"{reduction!r} depends on the order of its values")
+    if not aggregation.portable:
+        raise CompileError(f"{reduction!r} is written in Python; compiled jobs need the built-ins")
+    module = lower_mapper(mapper, aggregation, examples)
+    module.body = tidy(module.body)
+    name, source = print_java(module)
+    return Program(name, source, layout(module.record.type), encode(module.captured()))

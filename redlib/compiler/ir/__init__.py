@@ -1,0 +1,1 @@
+"""The typed intermediate representation: what front ends make and printers read."""

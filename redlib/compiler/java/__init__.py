@@ -1,0 +1,1 @@
+"""Prints the IR as a Java class."""

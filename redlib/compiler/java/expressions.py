@@ -1,0 +1,182 @@
+"""Prints expressions, and collects the fields that they need."""
+
+from __future__ import annotations
+
+from redlib.compiler.ir.nodes import Call, Captured, Const, Expr, Var
+from redlib.compiler.ir.operations import OPERATIONS
+from redlib.compiler.ir.tidy import negation
+from redlib.compiler.ir.types import BOOL, CASES, REGEX, Type, kind, layout, parts
+from redlib.compiler.java.names import Names, camel_case, character, literal
+
+# An operation "family.some_name" is `Class.someName(memory, ...)`, unless a table below has it.
+_CLASSES = {
+    "int": "Ints",
+    "float": "Floats",
+    "math": "Maths",
+    "decimal": "Decimals",
+    "number": "Cells",
+    "optional": "Cells",
+    "record": "Cells",
+    "text": "Texts",
+    "chars": "Characters",
+    "strip": "Strips",
+    "split": "Splits",
+    "parse": "Parsing",
+    "format": "Formats",
+    "seq": "Sequences",
+    "list": "Lists",
+    "table": "Tables",
+    "value": "Comparing",
+}
+_WITHOUT_MEMORY = {"int", "float", "math", "decimal", "number", "optional"}
+
+_OPERATORS = {
+    "eq": "{} == {}",
+    "ne": "{} != {}",
+    "lt": "{} < {}",
+    "le": "{} <= {}",
+    "gt": "{} > {}",
+    "ge": "{} >= {}",
+    "select": "{} ? {} : {}",
+    "bool.and": "{} & {}",
+    "bool.or": "{} | {}",
+    "bool.xor": "{} ^ {}",
+    "bool.to_int": "{} ? 1L : 0L",
+    "int.and": "{} & {}",
+    "int.or": "{} | {}",
+    "int.xor": "{} ^ {}",
+    "int.step": "{} + (long) {} * {}",
+    "int.to_float": "(double) {}",
+    "float.add": "{} + {}",
+    "float.subtract": "{} - {}",
+    "float.multiply": "{} * {}",
+    "float.negate": "-{}",
+    "optional.is_none": "{} == Cells.NONE",
+    "text.is_empty": "View.length({}) == 0",
+}
+_PREFIXES = {"not": "!", "int.invert": "~"}
+
+_CALLS = {
+    "require": "Unusual.unless({})",
+    "float.abs": "Math.abs({})",
+    "float.atan": "Math.atan({})",
+    "float.tanh": "Math.tanh({})",
+    "float.atan2": "Math.atan2({}, {})",
+    "float.copysign": "Math.copySign({}, Floats.ordinary({}))",
+    "float.is_nan": "Double.isNaN({})",
+    "float.is_infinite": "Double.isInfinite({})",
+    "float.is_finite": "Double.isFinite({})",
+    "math.norm": "Maths.norm(memory, {})",
+    "number.pack": "Cells.number({}, {})",
+    "decimal.parse": "Decimals.parse(memory, {})",
+    "split.after": "Splits.after({}, {})",
+    "text.after": "Texts.after({}, {})",
+    "text.before_cut": "Texts.beforeCut({}, {})",
+    "text.after_cut": "Texts.afterCut({}, {})",
+    "text.change_case": "{}.apply(memory, {})",
+    "text.title": "{}.title(memory, {}, {}, {})",
+    "text.test": "Classes.test(memory, {}, {})",
+    "seq.length": "View.length({})",
+    "seq.slice": "Sequences.slice({}, {}, {})",
+    "seq.expect": "Sequences.expect({}, {}, {})",
+}
+
+
+def java_type(type: Type) -> str:
+    names = {"float": "double", "bool": "boolean", REGEX.name: "Regex", CASES.name: "Cases"}
+    return names.get(kind(type), "long")
+
+
+def from_cell(code: str, type: Type) -> str:
+    forms = {"float": "Double.longBitsToDouble({})", "bool": "({} != 0)"}
+    return forms.get(kind(type), "{}").format(code)
+
+
+class Expressions:
+    def __init__(self, names: Names) -> None:
+        self.names = names
+        self.layouts: dict[str, str] = {}
+        """The name of the static field for each layout's literal."""
+        self.texts: dict[str, str] = {}
+        """The name of the field for each constant text."""
+        self.separator = ""
+        """The first byte that anything is split on, which a reader can look for in bulk."""
+
+    def code(self, expr: Expr) -> str:
+        match expr:
+            case Var() | Captured():
+                return self.names.of(expr, expr.name)
+            case Const(value=None):
+                return "Cells.NONE"
+            case Const(value=str(text)):
+                if text not in self.texts:
+                    self.texts[text] = self.names.fresh(f"text {text[:20]}")
+                return self.texts[text]
+            case Const():
+                return literal(expr.value)
+        assert isinstance(expr, Call)
+        return self._call(expr)
+
+    def cell(self, expr: Expr) -> str:
+        """An expression as a container holds it."""
+        if kind(expr.type) == "bool":
+            return f"{self._operand(expr)} ? 1L : 0L"
+        code = self.code(expr)
+        return f"Double.doubleToRawLongBits({code})" if kind(expr.type) == "float" else code
+
+    def layout(self, type: Type) -> str:
+        return self.layouts.setdefault(literal(layout(type)), f"LAYOUT_{len(self.layouts) + 1}")
+
+    def bare_call(self, call: Call) -> str:
+        """A call whose result stays a cell."""
+        if call.op in _CALLS:
+            return _CALLS[call.op].format(*map(self.code, call.args))
+        family, name = call.op.split(".")
+        args = list(map(self._argument, OPERATIONS[call.op].parameters, call.args))
+        if call.op in ("split.on_byte", "split.first", "split.last"):
+            assert isinstance(call.args[1], Const)
+            args[1] = character(call.args[1].value)
+            self.separator = self.separator or args[1]
+        owner = args.pop(0) if family == "regex" else _CLASSES[family]
+        memory = [] if family in _WITHOUT_MEMORY else ["memory"]
+        return f"{owner}.{camel_case(name)}({', '.join(memory + args)})"
+
+    def _call(self, call: Call) -> str:
+        op, args = call.op, call.args
+        if op == "retype":
+            return self.code(args[0])
+        if op == "select" and (logical := self._logical(*args)):
+            return logical
+        if op in _OPERATORS:
+            return _OPERATORS[op].format(*map(self._operand, args))
+        if op in _PREFIXES:
+            return _PREFIXES[op] + self._operand(args[0])
+        if op == "seq.make":
+            code = f"Sequences.allocate(memory, {len(args)})"
+            for position, item in enumerate(args):
+                code = f"Sequences.with(memory, {code}, {position}, {self.cell(item)})"
+            return code
+        code = self.bare_call(call)
+        return from_cell(code, call.type) if OPERATIONS[op].result == "item" else code
+
+    def _logical(self, condition: Expr, yes: Expr, no: Expr) -> str | None:
+        for test, rest, fixed in ((condition, yes, no), (negation(condition), no, yes)):
+            if fixed == Const(False, BOOL):
+                return f"{self._operand(test)} && {self._operand(rest)}"
+            if fixed == Const(True, BOOL):
+                return f"{self._operand(negation(test))} || {self._operand(rest)}"
+        return None
+
+    def _argument(self, parameter: str, arg: Expr) -> str:
+        if parameter == "key":
+            return f"{self.layout(arg.type)}, {self.cell(arg)}"
+        if parameter == "keys":
+            return f"{self.layout(parts(arg.type)[0])}, {self.code(arg)}"
+        return self.cell(arg) if parameter == "item" else self.code(arg)
+
+    def _operand(self, expr: Expr) -> str:
+        while isinstance(expr, Call) and expr.op == "retype":
+            expr = expr.args[0]
+        code = self.code(expr)
+        compound = isinstance(expr, Call) and expr.op in _OPERATORS
+        return f"({code})" if compound or code.startswith("-") else code

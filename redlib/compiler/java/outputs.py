@@ -1,0 +1,113 @@
+"""Prints a yield as writes to the kernel's vectors."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+
+from redlib.compiler.ir.nodes import Call, Expr
+from redlib.compiler.ir.types import Optional, kind
+from redlib.compiler.java.expressions import Expressions
+
+_VECTORS = {"int": "LongVector", "float": "DoubleVector"}
+_KEY_PARTS = {
+    "int": "integer({})",
+    "float": "real({})",
+    "bool": "bool({})",
+    "text": "text(memory, {})",
+    "none": "none()",
+}
+
+
+class Outputs:
+    """One output for each shape of value, with a field for each of its vectors."""
+
+    def __init__(self, expressions: Expressions) -> None:
+        self.fields: list[str] = []
+        self._expressions = expressions
+        self._names = expressions.names
+        self._outputs: dict[Hashable, tuple[str, list[str]]] = {}
+
+    def lines(self, value: Expr) -> list[str]:
+        shape = _shape(value)
+        if shape not in self._outputs:
+            vectors: list[str] = []
+            tree = self._declare(value, vectors)
+            name = self._names.fresh("out")
+            self.fields.append(f"private final Output {name} = output({tree});")
+            self._outputs[shape] = name, vectors
+        output, vectors = self._outputs[shape]
+        row = self._names.fresh("row")
+        lines = [f"int {row} = {output}.next();"]
+        for vector, (leaf, is_key) in zip(vectors, _leaves(value), strict=True):
+            lines += self._key(vector, row, leaf) if is_key else [self._value(vector, row, leaf)]
+        return lines
+
+    def _declare(self, value: Expr, vectors: list[str]) -> str:
+        match value:
+            case Call("pair", (_, inner)):
+                keys = self._field("KeyVector", "keys", vectors)
+                return f"new PairVector({keys}, {self._declare(inner, vectors)})"
+            case Call("row", items):
+                return f"new TupleVector({', '.join(self._declare(i, vectors) for i in items)})"
+        return self._field(_vector(value), "values", vectors)
+
+    def _field(self, vector: str, wish: str, vectors: list[str]) -> str:
+        vectors.append(name := self._names.fresh(wish))
+        self.fields.append(f"private final {vector} {name} = new {vector}();")
+        return name
+
+    def _value(self, vector: str, row: str, value: Expr) -> str:
+        if kind(value.type) in (*_VECTORS, "bool"):
+            return f"{vector}.set({row}, {self._expressions.code(value)});"
+        layout, cell = self._expressions.layout(value.type), self._expressions.cell(value)
+        return f"{vector}.set({row}, Boxing.box(memory, {layout}, {cell}));"
+
+    def _key(self, vector: str, row: str, key: Expr) -> list[str]:
+        # An int or a text must take its own form even where it is optional, or equal keys differ.
+        type = key.type.item if isinstance(key.type, Optional) else key.type
+        if kind(type) not in ("int", "text"):
+            return [f"{vector}.setBuilt({row}, {self._spelled(f'{vector}.build()', key)});"]
+        code = self._expressions.code(key)
+        form = "setInteger({}, {})" if kind(type) == "int" else "setText({}, memory, {})"
+        line = f"{vector}.{form.format(row, code)};"
+        if type is key.type:
+            return [line]
+        none = f"{vector}.setBuilt({row}, {vector}.build().none());"
+        return [f"if ({code} == Cells.NONE) {{", f"    {none}", "} else {", f"    {line}", "}"]
+
+    def _spelled(self, builder: str, key: Expr) -> str:
+        if isinstance(key, Call) and key.op == "row":
+            builder += f".tuple({len(key.args)})"
+            for item in key.args:
+                builder = self._spelled(builder, item)
+            return builder
+        code = self._expressions.code(key)
+        if part := _KEY_PARTS.get(kind(key.type)):
+            return f"{builder}.{part.format(code)}"
+        return f"KeySpelling.add({builder}, memory, {self._expressions.layout(key.type)}, {code})"
+
+
+def _vector(value: Expr) -> str:
+    return _VECTORS.get(kind(value.type), "ObjectVector")
+
+
+def _shape(value: Expr) -> Hashable:
+    match value:
+        case Call("pair", (_, inner)):
+            return "pair", _shape(inner)
+        case Call("row", items):
+            return "row", *map(_shape, items)
+    return _vector(value)
+
+
+def _leaves(value: Expr) -> Iterator[tuple[Expr, bool]]:
+    """What goes in each vector, and whether it is a key."""
+    match value:
+        case Call("pair", (key, inner)):
+            yield key, True
+            yield from _leaves(inner)
+        case Call("row", items):
+            for item in items:
+                yield from _leaves(item)
+        case _:
+            yield value, False

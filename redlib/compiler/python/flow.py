@@ -1,0 +1,319 @@
+"""Follows what each variable holds through branches, loops and handlers.
+
+A name has an IR variable for each type that it takes. Where paths meet, each path first moves its
+value to the variable of the type that holds them all.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from typing import NamedTuple, NoReturn
+
+from redlib.compiler.errors import Location
+from redlib.compiler.ir import nodes
+from redlib.compiler.ir.nodes import Assign, Block, Break, Const, Expr, Label, Stmt, Var
+from redlib.compiler.ir.operations import OPERATIONS, Effect
+from redlib.compiler.ir.types import BOOL, INT, NONE, Scalar, Tuple, Type, join_all
+from redlib.compiler.python.builder import Builder, DeadEnd, Facts
+from redlib.compiler.python.conversions import held, mixed, spread, store
+from redlib.compiler.python.values import (
+    Entry,
+    Items,
+    Mixed,
+    UnsupportedError,
+    Unusable,
+    Value,
+    const,
+    describe,
+    type_of,
+)
+
+_LONGEST_SPREAD = 16
+_RESULT = "<result>"
+
+
+class Key(NamedTuple):
+    """A variable. Scopes are numbered in the order in which they were opened."""
+
+    scope: int
+    name: str
+
+
+class Binding(NamedTuple):
+    value: Value
+    flag: Var | None = None
+    """Says at run time whether the variable is bound, where that is in doubt."""
+
+
+Env = dict[Key, Binding]
+
+
+@dataclass(eq=False)
+class Meeting:
+    """A place where paths meet. Scopes from `horizon` on do not outlive it."""
+
+    label: Label
+    horizon: int
+
+
+class _Path(NamedTuple):
+    meeting: Meeting
+    env: Env
+    moves: list[Stmt]
+
+
+class Flow(Builder, ABC):
+    def __init__(self, facts: Facts) -> None:
+        super().__init__(facts)
+        self.env: Env = {}
+        self.handlers: list[Meeting] = []
+        self.callers: tuple[object, ...] = ()
+        """The functions that are being inlined."""
+        self.place: Callable[[], Location | None] = lambda: None
+        """Where in the user's source the compiler is."""
+        self.unordered_loops = 0
+        """How many loops over a set have been written."""
+        self.unrolls_names = False
+        """Whether loops over short captured lists of text are written out, to index the record."""
+        self.splits: dict[int, tuple[Expr, Expr, Expr]] = {}
+        """By its id, each list that a split made, its text and its byte: it may only be unpacked."""
+        self._scopes = count()
+        self._paths: list[_Path] = []
+        self._variables: dict[Hashable, Var] = {}
+
+    @abstractmethod
+    def invoke(self, function: object, /, *args: Value, **keywords: Value) -> Value:
+        """Call a function, given as a value or as a Python function."""
+
+    def new_scope(self) -> int:
+        return next(self._scopes)
+
+    def call(self, op: str, *args: Expr, type: Type | None = None) -> Expr:
+        if OPERATIONS[op].effect >= Effect.RAISES:
+            for handler in self.handlers:
+                self.arrive(handler)
+        return super().call(op, *args, type=type)
+
+    def read(self, key: Key) -> Value:
+        if key not in self.env:
+            self.hand_back()
+        value, flag = self.env[key]
+        if isinstance(value, Unusable):
+            raise UnsupportedError(value.reason)
+        if flag:
+            self.call("require", flag)
+        return value
+
+    def bind(self, key: Key, value: Value) -> None:
+        """Let a name stand for a value that does not change while it is in scope."""
+        self.env[key] = Binding(value)
+
+    def assign(self, key: Key, value: Value) -> None:
+        value = value if isinstance(value, Expr) else held(self, value)
+        self.bind(key, self._copy(key, value, (type_of(value),)))
+
+    def meeting(self, name: str) -> Meeting:
+        return Meeting(Label(name), self.new_scope())
+
+    def arrive(self, meeting: Meeting) -> None:
+        moves = Block(Label("moves"), [])
+        self.emit(moves)
+        self._paths.append(_Path(meeting, dict(self.env), moves.body))
+
+    def jump(self, meeting: Meeting) -> NoReturn:
+        self.arrive(meeting)
+        self.emit(Break(meeting.label))
+        raise DeadEnd
+
+    def is_reached(self, meeting: Meeting) -> bool:
+        return any(path.meeting is meeting for path in self._paths)
+
+    def settle(self, meeting: Meeting) -> None:
+        """Go on from a meeting, once every path to it is written."""
+        paths = self._take_paths(meeting)
+        if not paths:
+            raise DeadEnd
+        self.env = paths[0].env if len(paths) == 1 else self._joined(paths, meeting)
+        self._move(paths, self.env)
+
+    def region(self, name: str, write: Callable[[Meeting], object]) -> None:
+        """Write code that may jump to its own end."""
+        end = self.meeting(name)
+        self.emit(Block(end.label, self._leading_to(end, partial(write, end))))
+        self.settle(end)
+
+    def branch(
+        self, condition: Expr, then: Callable[[], object], otherwise: Callable[[], object] = tuple
+    ) -> None:
+        if isinstance(condition, Const):
+            (then if condition.value else otherwise)()
+            return
+        end, env = self.meeting("end"), dict(self.env)
+        first = self._leading_to(end, then)
+        self.env = env
+        self.emit(nodes.If(condition, first, self._leading_to(end, otherwise)))
+        self.settle(end)
+
+    def choose(
+        self, condition: Expr, then: Callable[[], Value], otherwise: Callable[[], Value]
+    ) -> Value:
+        key = self.result_key()
+        self.branch(condition, lambda: self.bind(key, then()), lambda: self.bind(key, otherwise()))
+        return self.take(key)
+
+    def result_key(self) -> Key:
+        """A variable for the result of an expression."""
+        return Key(self.new_scope(), _RESULT)
+
+    def take(self, key: Key) -> Value:
+        value = self.read(key)
+        del self.env[key]
+        return value
+
+    def loop(
+        self, write: Callable[[Expr], object], turns: Expr | None = None, bounded: bool = True
+    ) -> None:
+        """Repeat code for ever, or for each index below `turns`.
+
+        The code is written again until the types at its end are those at its start.
+        """
+        start, index = self.meeting("loop"), Var("i", INT, temporary=True)
+        self.arrive(start)
+        entry = self._paths.pop()
+        head, earlier = entry.env, len(self._paths)
+        while True:
+            self.env = dict(head)
+            body = self._leading_to(start, partial(write, index))
+            paths = self._take_paths(start)
+            joined = self._joined([_Path(start, head, []), *paths], start)
+            if joined == head:
+                break
+            head = joined
+            del self._paths[earlier:]
+        self._move([entry, *paths], head)
+        self.env = dict(head)
+        if turns is None:
+            self.emit(nodes.Loop(start.label, body))
+            raise DeadEnd
+        self.emit(nodes.For(start.label, body, index, turns, bounded))
+
+    def throw(self, exception: type[Exception]) -> NoReturn:
+        """Raise one of `EXCEPTIONS`."""
+        for handler in self.handlers:
+            self.arrive(handler)
+        self.emit(nodes.Throw(exception))
+        raise DeadEnd
+
+    @contextmanager
+    def without_handlers(self) -> Iterator[None]:
+        """For code that cannot raise, or whose exceptions never reach the handlers."""
+        handlers, self.handlers = self.handlers, []
+        try:
+            yield
+        finally:
+            self.handlers = handlers
+
+    def shielded(self, write: Callable[[], object]) -> None:
+        """Write code whose exceptions the handlers around it must not catch."""
+        if not self.handlers:
+            write()
+            return
+        end = self.meeting("end")
+        with self.without_handlers():
+            body = self._leading_to(end, write)
+        self.emit(nodes.Try(body, [(nodes.EXCEPTIONS, [nodes.HandBack()])]))
+        self.settle(end)
+
+    def _leading_to(self, end: Meeting, write: Callable[[], object]) -> list[Stmt]:
+        return self.nested(lambda: (write(), self.arrive(end)))
+
+    def _take_paths(self, meeting: Meeting) -> list[_Path]:
+        taken = [path for path in self._paths if path.meeting is meeting]
+        self._paths[:] = [path for path in self._paths if path.meeting is not meeting]
+        return taken
+
+    def _joined(self, paths: list[_Path], meeting: Meeting) -> Env:
+        env: Env = {}
+        for key in {key: 0 for path in paths for key in path.env if key.scope < meeting.horizon}:
+            found = [path.env[key] for path in paths if key in path.env]
+            value = self._join(key, [binding.value for binding in found])
+            sure = len(found) == len(paths) and not any(binding.flag for binding in found)
+            env[key] = Binding(value, None if sure else self._variable(key, BOOL, ("bound",)))
+        return env
+
+    def _join(self, key: Key, values: list[Value]) -> Value:
+        if all(value == values[0] for value in values[1:]):
+            return values[0]
+        for value in values:
+            if isinstance(value, Unusable):
+                return value
+            if isinstance(value, Entry):
+                self.need_table(value.origins)
+        if type := join_all(map(type_of, values)):
+            return self._variables_for(key, type, (type,))
+        displays = [t.origins for t in map(type_of, values) if isinstance(t, Tuple) and t.origins]
+        if displays and all(describe(value).startswith("dict") for value in values):
+            self.need_table(frozenset().union(*displays))
+        what = "this" if key.name == _RESULT else repr(key.name)
+        names = " or ".join(dict.fromkeys(map(describe, values)))
+        return Unusable(f"{what} may be more than one {names} here; give it one type on every path")
+
+    def _move(self, paths: list[_Path], env: Env) -> None:
+        for path in paths:
+            self.nested(partial(self._move_from, path.env, env), into=path.moves)
+
+    def _move_from(self, source: Env, target: Env) -> None:
+        with self.without_handlers():
+            for key, (value, flag) in target.items():
+                had = source.get(key)
+                if had and had.value != value and not isinstance(value, Unusable):
+                    self._fill(value, had.value)
+                if flag and not (had and had.flag):
+                    self.emit(Assign(flag, const(had is not None)))
+
+    def _fill(self, target: Value, value: Value) -> None:
+        if isinstance(target, Items):
+            items = spread(self, value)
+            assert items
+            for part, item in zip(target.values, items.values, strict=True):
+                self._fill(part, item)
+        elif isinstance(target, Mixed):
+            number = mixed(self, value)
+            self._fill(target.value, number.value)
+            self._fill(target.is_int, number.is_int)
+        elif isinstance(target, Var) and target is not value:
+            self.emit(Assign(target, store(self, value, target.type)))
+
+    def _variables_for(self, key: Key, type: Type, part: tuple[Hashable, ...]) -> Value:
+        if isinstance(type, Tuple) and len(type.items) <= _LONGEST_SPREAD:
+            items = (self._variables_for(key, t, (*part, at)) for at, t in enumerate(type.items))
+            return Items(tuple(items), type.names, type.origins)
+        if isinstance(type, Scalar) and type.name == "number":
+            value = self._variable(key, Scalar("float", type.numpy), part)
+            return Mixed(value, self._variable(key, BOOL, (*part, "is_int")))
+        return const(None) if type == NONE else self._variable(key, type, part)
+
+    def _copy(self, key: Key, value: Value, part: tuple[Hashable, ...]) -> Value:
+        """Put what is not constant in a value in a name's own variables."""
+        if isinstance(value, Items):
+            items = (self._copy(key, item, (*part, at)) for at, item in enumerate(value.values))
+            return Items(tuple(items), value.names, value.origins)
+        if isinstance(value, Var):
+            target: Value = self._variable(key, value.type, part)
+        elif isinstance(value, Mixed):
+            target = self._variables_for(key, type_of(value) or NONE, part)
+        else:
+            return value
+        self._fill(target, value)
+        return target
+
+    def _variable(self, key: Key, type: Type, part: tuple[Hashable, ...]) -> Var:
+        if (key, type, part) not in self._variables:
+            words = [key.name, *(str(word) for word in part if isinstance(word, int | str))]
+            self._variables[key, type, part] = Var("_".join(words), type, key.name == _RESULT)
+        return self._variables[key, type, part]

@@ -1,0 +1,75 @@
+"""What the prelude needs that Python has no name for. Calls to these are compiled, never run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from redlib.compiler.ir.types import parts
+from redlib.compiler.python import comparisons, numbers
+from redlib.compiler.python.conversions import as_float, constant, expect, present
+from redlib.compiler.python.flow import Flow
+from redlib.compiler.python.iteration import as_sequence, iterate, lazy
+from redlib.compiler.python.registry import function
+from redlib.compiler.python.sequences import new_sequence
+from redlib.compiler.python.values import (
+    Consumer,
+    Mixed,
+    UnsupportedError,
+    Value,
+    const,
+    flavour,
+    kind_of,
+)
+
+
+def _intrinsic(lowering: Callable[..., Value]) -> Callable[..., Any]:
+    return function(lowering)(lowering)
+
+
+norm = _intrinsic(numbers.norm)
+same_item = _intrinsic(comparisons.same_item)
+
+
+@_intrinsic
+def fail(flow: Flow, reason: Value | None = None) -> Value:
+    """Hand the record back, or given a reason refuse the mapper."""
+    if reason:
+        raise UnsupportedError(constant(reason, "a reason"))
+    flow.hand_back()
+
+
+@_intrinsic
+def in_any_order(flow: Flow, items: Value) -> Value:
+    """The same items, for a loop whose result does not depend on their order."""
+    return lazy(flow, lambda consumer: iterate(flow, items, Consumer(consumer.take, True)))
+
+
+@_intrinsic
+def is_float(flow: Flow, value: Value) -> Value:
+    """Whether a value's class is `float` itself."""
+    if kind_of(value) not in ("float", "number", "optional") or flavour(value) in (
+        "wide",
+        "narrow",
+    ):
+        return const(False)
+    if flavour(value):
+        raise UnsupportedError(
+            "sum() treats NumPy's floats and Python's apart; use float() on each"
+        )
+    if isinstance(value, Mixed):
+        return comparisons.negate(flow, value.is_int)
+    return const(True) if kind_of(value) == "float" else is_float(flow, present(flow, value))
+
+
+@_intrinsic
+def rounding_error(flow: Flow, left: Value, right: Value) -> Value:
+    return flow.call("float.rounding_error", as_float(flow, left), as_float(flow, right))
+
+
+@_intrinsic
+def sort_by(flow: Flow, items: Value, keys: Value, reverse: Value) -> Value:
+    cells, ranks = as_sequence(flow, items), as_sequence(flow, keys)
+    comparisons.check_comparable(parts(ranks.type)[0])
+    backward = comparisons.truth(flow, expect(flow, reverse, "int"))
+    return new_sequence(flow, flow.call("value.sort", cells, ranks, backward, type=cells.type))

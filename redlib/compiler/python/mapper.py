@@ -1,0 +1,58 @@
+"""Turns a mapper into a module of IR."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import Any
+
+from redlib.compiler.errors import CompileError
+from redlib.compiler.ir.nodes import Emit, Module, Refuse, Var, walk
+from redlib.compiler.ir.types import Fields
+from redlib.compiler.python.builder import Facts, Restart, TooLargeError
+from redlib.compiler.python.calls import Inliner
+from redlib.compiler.python.data import record_type
+from redlib.compiler.python.values import Known, UnsupportedError
+from redlib.compiler.python.yields import Reduction, check_emits, deliver
+
+MAX_RESTARTS = 100
+
+
+def lower_mapper(
+    mapper: Callable[..., Any], reduction: Reduction, examples: Collection[Any]
+) -> Module:
+    facts = Facts()
+    try:
+        for _ in range(MAX_RESTARTS):
+            try:
+                return _lower(mapper, reduction, examples, facts)
+            except Restart:
+                continue
+    except UnsupportedError as error:
+        raise CompileError(str(error)) from None
+    except (TooLargeError, RecursionError):
+        raise CompileError("the mapper is too large to compile, with its helpers inlined") from None
+    raise CompileError("the mapper's containers have no fixed type; does one hold itself?")
+
+
+def _lower(
+    mapper: Callable[..., Any], reduction: Reduction, examples: Collection[Any], facts: Facts
+) -> Module:
+    try:
+        record = Var("record", record_type(examples, facts.tables), temporary=True)
+    except UnsupportedError as error:
+        raise UnsupportedError(
+            f"the records cannot be given to compiled code: {error}; use text, numbers, or "
+            "tuples, lists and dicts of them"
+        ) from None
+    flow = Inliner(facts)
+    flow.unrolls_names = isinstance(record.type, Fields)
+    name = getattr(mapper, "__name__", type(mapper).__name__)
+    emit = partial(deliver, flow, reduction)
+    body = flow.nested(lambda: flow.apply(Known(mapper, name), (flow.load(record),), {}, emit))
+    statements = list(walk(body))
+    for statement in statements:
+        if isinstance(statement, Refuse):
+            raise statement.error
+    check_emits([statement for statement in statements if isinstance(statement, Emit)], reduction)
+    return Module(name, record, body)

@@ -1,0 +1,269 @@
+"""Python's own functions, written in the subset. They are inlined as a user's helpers are.
+
+Whatever depends only on constants and types is decided while compiling, and costs nothing.
+"""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import math
+import operator
+from typing import Any
+
+from redlib.compiler.python.intrinsics import (
+    fail,
+    in_any_order,
+    is_float,
+    norm,
+    rounding_error,
+    same_item,
+    sort_by,
+)
+from redlib.compiler.python.registry import function, method
+
+ABSENT: Any = object()
+
+
+@function(any)
+def any_(items: Any, /) -> Any:
+    for item in in_any_order(items):  # noqa: SIM110
+        if item:
+            return True
+    return False
+
+
+@function(all)
+def all_(items: Any, /) -> Any:
+    return not any(not item for item in items)
+
+
+@function(min)
+def min_(*items: Any, key: Any = None, default: Any = ABSENT) -> Any:
+    return extreme(items[0] if len(items) == 1 else items, key, default, False)
+
+
+@function(max)
+def max_(*items: Any, key: Any = None, default: Any = ABSENT) -> Any:
+    return extreme(items[0] if len(items) == 1 else items, key, default, True)
+
+
+def extreme(items: Any, key: Any, default: Any, greatest: Any) -> Any:
+    best: Any
+    best_rank: Any
+    found = False
+    for item in in_any_order(items) if key is None else items:
+        rank = item if key is None else key(item)
+        if not found or (rank > best_rank if greatest else rank < best_rank):  # noqa: F821
+            best, best_rank, found = item, rank, True
+    if found:
+        return best
+    if default is ABSENT:
+        raise ValueError
+    return default
+
+
+def plain_sum(items: Any, total: Any) -> Any:
+    for item in in_any_order(items):
+        total = total + item
+    return total
+
+
+def compensated_sum(items: Any, total: Any, of_ints: Any) -> Any:
+    """From Python 3.12, `sum` adds back what it lost to rounding; from 3.14, for ints too."""
+    lost = 0.0
+    for item in in_any_order(items):
+        if (is_float(item) or (of_ints and isinstance(item, int))) and is_float(total):
+            lost += rounding_error(total, item)
+        total = total + item
+    if lost and math.isfinite(lost):
+        total = total + lost
+    return total
+
+
+@function(math.prod)
+def product(items: Any, /, *, start: Any = 1) -> Any:
+    for item in items:
+        start = start * item
+    return start
+
+
+@function(functools.reduce)
+def reduce(combine: Any, items: Any, result: Any = ABSENT, /) -> Any:
+    if result is ABSENT:
+        items = list(items)
+        return fold(combine, items[1:], items[0] if items else fail())
+    return fold(combine, items, result)
+
+
+def fold(combine: Any, items: Any, result: Any) -> Any:
+    for item in items:
+        result = combine(result, item)
+    return result
+
+
+@function(sorted)
+def sorted_(items: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
+    items = list(in_any_order(items) if key is None else items)
+    return sort_by(items, items if key is None else [key(item) for item in items], reverse)
+
+
+@function(enumerate)
+def enumerate_(iterable: Any, start: Any = 0) -> Any:
+    index = operator.index(start)
+    for item in iterable:
+        yield index, item
+        index += 1
+
+
+@function(map)
+def map_(change: Any, /, *iterables: Any) -> Any:
+    if len(iterables) == 1:
+        return (change(item) for item in iterables[0])
+    return (change(*items) for items in zip(*iterables, strict=False))
+
+
+@function(filter)
+def filter_(keep: Any, items: Any, /) -> Any:
+    return (item for item in items if (item if keep is None else keep(item)))
+
+
+@function(iter)
+def iter_(items: Any, /) -> Any:
+    return (item for item in items)
+
+
+@function(next)
+def next_(items: Any, default: Any = ABSENT, /) -> Any:
+    for item in items:
+        return item
+    return fail() if default is ABSENT else default
+
+
+@function(itertools.chain)
+def chain(*iterables: Any) -> Any:
+    return (item for items in iterables for item in items)
+
+
+@function(itertools.pairwise)
+def pairwise(items: Any, /) -> Any:
+    items = list(items)
+    return zip(items, items[1:], strict=False)
+
+
+@function(itertools.combinations)
+def combinations(iterable: Any, r: Any) -> Any:
+    items = list(iterable)
+    if r != 2:
+        fail("combinations() is compiled for pairs; write loops")
+    return ((items[i], items[j]) for i in range(len(items)) for j in range(i + 1, len(items)))
+
+
+@function(divmod)
+def divmod_(left: Any, right: Any, /) -> Any:
+    return left // right, left % right
+
+
+@function(pow)
+def pow_(base: Any, exp: Any) -> Any:
+    return base**exp
+
+
+@function(math.radians)
+def radians(x: Any, /) -> Any:
+    return math.copysign(x, x) * (math.pi / 180)
+
+
+@function(math.degrees)
+def degrees(x: Any, /) -> Any:
+    return math.copysign(x, x) * (180 / math.pi)
+
+
+@function(math.dist)
+def dist(first: Any, second: Any, /) -> Any:
+    if len(first) != len(second):
+        raise ValueError
+    return norm(math.fabs(a + 0.0 - b) for a, b in zip(first, second, strict=False))
+
+
+def has_item(items: Any, wanted: Any) -> Any:
+    return any(same_item(wanted, item) for item in items)
+
+
+@method("list tuple", "count")
+def count(items: Any, wanted: Any, /) -> Any:
+    return sum(same_item(wanted, item) for item in items)
+
+
+@method("list tuple", "index")
+def index(items: Any, wanted: Any, /) -> Any:
+    for at, item in enumerate(items):
+        if same_item(wanted, item):
+            return at
+    raise ValueError
+
+
+def count_into(counts: Any, items: Any) -> None:
+    for item in items:
+        counts[item] += 1
+
+
+@method("dict", "most_common")
+def most_common(counts: Any, n: Any = None) -> Any:
+    ranked = sorted(counts.items(), key=lambda entry: entry[1], reverse=True)
+    return ranked if n is None else ranked[: max(n, 0)]
+
+
+@method("set", "union")
+def union(first: Any, second: Any, /) -> Any:
+    return {item for items in (first, second) for item in items}
+
+
+@method("set", "intersection")
+def intersection(first: Any, second: Any, /) -> Any:
+    return {item for item in second if item in first}
+
+
+@method("set", "difference")
+def difference(first: Any, second: Any, /) -> Any:
+    second = as_set(second)
+    return {item for item in first if item not in second}
+
+
+@method("set", "isdisjoint")
+def isdisjoint(first: Any, second: Any, /) -> Any:
+    return not any(item in first for item in second)
+
+
+@method("set", "issuperset")
+def issuperset(first: Any, second: Any, /) -> Any:
+    return all(item in first for item in second)
+
+
+@method("set", "issubset")
+def issubset(first: Any, second: Any, /) -> Any:
+    return issuperset(as_set(second), first)
+
+
+def as_set(items: Any) -> Any:
+    return items if isinstance(items, set | frozenset) else set(items)
+
+
+def compare_sets(op: Any, left: Any, right: Any) -> Any:
+    if op == "eq" or op == "ne":
+        return (len(left) == len(right) and issuperset(left, right)) == (op == "eq")
+    if op == "lt" or op == "le":
+        return (op == "le" or len(left) < len(right)) and issuperset(right, left)
+    return (op == "ge" or len(left) > len(right)) and issuperset(left, right)
+
+
+def has_any_affix(test: Any, text: Any, affixes: Any, *bounds: Any) -> Any:
+    return any(test(text, affix, *bounds) for affix in affixes)
+
+
+def rsplit_on_whitespace(text: Any, limit: Any) -> Any:
+    return [word[::-1] for word in reversed(text[::-1].split(None, limit))]
+
+
+def items_at(item: Any, *keys: Any) -> Any:
+    return item[keys[0]] if len(keys) == 1 else (item[keys[0]], item[keys[1]])
