@@ -46,7 +46,8 @@ public final class Accumulator<V, R> {
         Forms.require(MARKER.equals(envelope.get(0)) && Forms.count(envelope.get(1)) == VERSION, "a known version");
         String spec = Forms.as(String.class, envelope.get(2));
         if (!Reductions.means(spec, reduction)) {
-            throw new IllegalArgumentException("the state was saved by " + spec + ", not by " + reduction);
+            throw new IllegalArgumentException(
+                    "the state was saved by " + Surrogates.escape(spec) + ", not by " + reduction);
         }
         return new Accumulator<>(reduction, reduction.load(envelope.get(3)));
     }

@@ -13,22 +13,19 @@ import java.util.Set;
 public final class PythonBridge {
     private PythonBridge() {}
 
-    /**
-     * An aggregation written in Python. Its states are opaque. A value or result is a byte array of CBOR if it is
-     * plain, and otherwise the Java object itself.
-     */
+    /** An aggregation written in Python. Its states are opaque. */
     public interface Callbacks {
         /** Returns a new state. */
         Object start();
 
         /** Adds a value to the state, in place. */
-        void add(Object state, Object value);
+        void add(Object state, byte[] value);
 
         /** Merges the second state into the first, in place. */
         void merge(Object first, Object second);
 
         /** Returns the result, or null if there is none. */
-        Object finish(Object state);
+        byte[] finish(Object state);
 
         /** Returns the saved form. */
         byte[] save(Object state);
@@ -103,6 +100,11 @@ public final class PythonBridge {
         return Cbor.encode(accumulator.result());
     }
 
+    /** Returns the encoded result as a part of a larger one. */
+    public static byte[] nestedResult(Accumulator<Object, Object> accumulator) {
+        return Cbor.encode(accumulator.reduction().finishNested(accumulator.state()));
+    }
+
     /** Returns the encoded saved form. */
     public static byte[] save(Accumulator<Object, Object> accumulator) {
         return Cbor.encode(accumulator.reduction().save(accumulator.state()));
@@ -132,15 +134,15 @@ public final class PythonBridge {
 
         @Override
         public Object add(Object state, Object value) {
-            python.add(state, encodedIfPlain(value));
+            python.add(state, encoded(value));
             return state;
         }
 
-        private static Object encodedIfPlain(Object value) {
+        private byte[] encoded(Object value) {
             try {
                 return Cbor.encode(value);
             } catch (IllegalArgumentException notPlain) {
-                return Values.copy(value);
+                throw new WrongValueException(this, "values that cross to Python", value);
             }
         }
 
@@ -152,11 +154,11 @@ public final class PythonBridge {
 
         @Override
         public Object finish(Object state) {
-            Object result = python.finish(state);
+            byte[] result = python.finish(state);
             if (result == null) {
                 throw new EmptyException(this);
             }
-            return result instanceof byte[] ? Cbor.decode((byte[]) result) : Values.copy(result);
+            return Cbor.decode(result);
         }
 
         @Override

@@ -201,7 +201,8 @@ final class Spec {
 
         IllegalArgumentException error(String expected) {
             String quote = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
-            return new IllegalArgumentException("expected " + expected + " at column " + (at + 1) + " of " + quote);
+            return new IllegalArgumentException(
+                    "expected " + expected + " at column " + (at + 1) + " of " + Surrogates.escape(quote));
         }
     }
 }

@@ -23,6 +23,17 @@ final class Surrogates {
         return -1;
     }
 
+    /** Spells out lone surrogates, for a message: JPype crashes on an exception whose text has one. */
+    static String escape(String text) {
+        StringBuilder escaped = new StringBuilder();
+        int written = 0;
+        for (int lone = nextLone(text, 0); lone >= 0; lone = nextLone(text, written)) {
+            escaped.append(text, written, lone).append("\\u").append(Integer.toHexString(text.charAt(lone)));
+            written = lone + 1;
+        }
+        return escaped.append(text, written, text.length()).toString();
+    }
+
     static byte[] encode(String text) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         int written = 0;

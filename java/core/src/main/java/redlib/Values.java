@@ -58,7 +58,7 @@ final class Values {
     /** Returns the value as an error message shows it. */
     static String quote(Object value) {
         String text = value instanceof String ? "\"" + value + "\"" : String.valueOf(value);
-        return text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+        return Surrogates.escape(text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text);
     }
 
     /** Returns a number, or a boolean as 0 or 1. */
