@@ -109,8 +109,6 @@ class _Options:
         return (source.size() or 0) >= _PLAINLY_LARGE.get(source.unit, sys.maxsize)
 
     def _compiles(self) -> bool:
-        if not hasattr(__import__("redlib.compiler").compiler, "compile_mapper"):
-            return False  # TODO: remove when the compiler lands
         self._may_compile = self._may_compile and self.jvm().explain(self._run).compiled
         return self._may_compile
 
