@@ -46,7 +46,7 @@ class _Options:
 
     def __init__(self, run: Run, may_compile: bool) -> None:
         self._run = run
-        self._may_compile = may_compile
+        self._may_compile = may_compile and not _is_free_threaded()
         self._may_spread = run.workers_asked != 1
         self._jvm: Jvm | None = None
         self._watch: Watch | None = None
@@ -87,7 +87,12 @@ class _Options:
     def explain(self) -> Explanation:
         from redlib.engines.mutation import find_write
 
-        on_jvm = self.jvm().explain(self._run)
+        if self._may_compile:
+            on_jvm = self.jvm().explain(self._run)
+        else:
+            on_jvm = Explanation(
+                "jvm", "", compile_error="loading JPype would turn the GIL back on"
+            )
         pool = "threads" if _is_free_threaded() else "processes"
         if self.is_plainly_for_jvm():
             engine, reason = "jvm", "the mapper compiles and the input is large"
@@ -168,7 +173,8 @@ def _pool_startup_seconds(run: Run) -> float:
 
 
 def _jvm_may_be_warm() -> bool:
-    return "jpype" in sys.modules
+    runtime = sys.modules.get("redlib.jvm.runtime")
+    return runtime is not None and bool(runtime.is_running())
 
 
 def _is_free_threaded() -> bool:

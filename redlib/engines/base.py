@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from redlib.engines.errors import Failure, JobError
@@ -169,6 +171,15 @@ class PythonEngine(Engine):
 
 def usable_cores() -> int:
     """The cores that this process may use, given its affinity and its container's quota."""
-    from loky import cpu_count
-
-    return int(cpu_count())
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # loky's cpu_count knows this too, but importing it would add 40 ms to a first JVM job.
+    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        words = []
+        with suppress(OSError, ValueError):
+            for name in names:
+                with open(f"/sys/fs/cgroup/{name}", "rb") as file:
+                    words += file.read().split()
+            quota, period = map(int, words)
+            if quota > 0:
+                return min(cores or 1, -(-quota // period))
+    return cores or 1

@@ -1,12 +1,26 @@
 """Which engine "auto" ends up on, and that moving there loses and repeats nothing."""
 
 import os
+import subprocess
+import sys
 import threading
 import time
 
 import pytest
 
-from redlib import Count, Each, Job, JobError, Lines, ListJoin, MapUnion, SetUnion
+from redlib import (
+    Count,
+    Each,
+    FloatAverage,
+    IntegerSum,
+    Job,
+    JobError,
+    Lines,
+    ListJoin,
+    MapUnion,
+    SetUnion,
+)
+from redlib.engines.jvm import Jvm
 from tests.engines import mappers
 from tests.engines.scripts import run_script
 from tests.engines.suite import save
@@ -102,3 +116,52 @@ def test_keys_that_are_equal_only_to_themselves_still_group():
 
     owner = Owner()
     assert Job(owned, MapUnion(Count())).run([owner] * 80, workers=2) == {owner: 80}
+
+
+@pytest.fixture
+def jvm_runs(monkeypatch):
+    """For each run that reached the JVM, how much of the source Python had done by then."""
+    if not getattr(sys, "_is_gil_enabled", lambda: True)():
+        pytest.skip("auto does not use the JVM on free-threaded Python")
+    done, run_on_jvm = [], Jvm.run
+
+    def noting(engine, run):
+        done.append(run.progress.done)
+        return run_on_jvm(engine, run)
+
+    monkeypatch.setattr(Jvm, "run", noting)
+    return done
+
+
+def test_a_large_file_goes_straight_to_the_jvm(jvm_runs, tmp_path):
+    path = tmp_path / "weather.txt"
+    path.write_bytes(b"Oslo;1.5\nLima;2.0\nOslo;2.5\n" * 1_300_000)
+    job = Job(mappers.readings, MapUnion(FloatAverage()))
+    explanation = job.explain(Lines(path))
+    assert (explanation.engine, explanation.compiled) == ("jvm", True)
+    assert "class " in explanation.java_source
+    assert job.run(Lines(path)) == {"Oslo": 2.0, "Lima": 2.0}
+    assert jvm_runs == [0]
+
+    in_python = Job(mappers.readings_in_python, job.reduction).explain(Lines(path), workers=2)
+    assert (in_python.engine, in_python.compiled) == ("processes", False)
+    assert "mappers.py" in in_python.compile_error
+
+
+def laborious(record):
+    total = 0
+    for step in range(20_000):
+        total += step % 3
+    yield total + int(record)
+
+
+@pytest.mark.parametrize("kind", ["list", "generator", "file", "pipe"])
+def test_a_long_job_moves_to_the_jvm_with_every_record_once(kind, jvm_runs, tmp_path):
+    lines = list(map(str, range(30_000)))
+    path = save(tmp_path / "numbers.txt", lines)
+    with subprocess.Popen(["cat", path], stdout=subprocess.PIPE) as cat:
+        pipe = Lines(f"/dev/fd/{cat.stdout.fileno()}")
+        source = {"list": lines, "generator": iter(lines), "file": Lines(path), "pipe": pipe}[kind]
+        result = Job(laborious, IntegerSum()).run(source, workers=1)
+    assert result == 19_999 * 30_000 + sum(range(30_000))
+    assert len(jvm_runs) == 1
