@@ -1,0 +1,40 @@
+"""Write a reduction once, and get the same answer from threads, the JVM, Hadoop or Spark."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from redlib import reductions
+from redlib.reducible import Reducible as Reducible
+from redlib.reductions import *  # noqa: F403
+
+# Loaded on first use, which keeps `import redlib` quick. List each name in both places.
+_LAZY = {
+    "EngineError": "redlib.engines.errors",
+    "Job": "redlib.job",
+    "JobError": "redlib.engines.errors",
+    "Lines": "redlib.sources",
+    "SourceError": "redlib.sources",
+    "read_result": "redlib.engines.parts",
+}
+
+if TYPE_CHECKING:
+    from redlib.engines.errors import EngineError as EngineError
+    from redlib.engines.errors import JobError as JobError
+    from redlib.engines.parts import read_result as read_result
+    from redlib.job import Job as Job
+    from redlib.sources import Lines as Lines
+    from redlib.sources import SourceError as SourceError
+else:
+    __all__ = ["Reducible"]
+    __all__ += [*reductions.__all__, *_LAZY]
+
+    def __getattr__(name):
+        if name in ("jvm", "testing"):
+            return import_module(f"redlib.{name}")
+        if name not in _LAZY:
+            raise AttributeError(f"module 'redlib' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(_LAZY[name]), name)
+        return value
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

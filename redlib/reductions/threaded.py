@@ -1,0 +1,226 @@
+"""One part of a reduction for each thread: the machinery of `Reducible`.
+
+A part's owner appends to its open batches with no lock. All else that touches the part takes the
+part's lock, which only the owner and readers want. Readers, and a thread's first call, take the
+list's lock before any part's. The locks are re-entrant so that a signal handler cannot deadlock.
+"""
+
+from __future__ import annotations
+
+import os
+import threading
+import weakref
+from collections.abc import Callable
+from typing import Any
+
+from redlib.reductions import loops
+from redlib.reductions.accumulator import one_value
+from redlib.reductions.base import BuiltIn
+from redlib.reductions.tally import Tally
+from redlib.reductions.values import MISSING, same
+
+# A fixed number of parameters makes the call a fifth cheaper than `*items` does.
+_ADD = """
+def add({parameters}):
+    {gather}
+    try:
+        tally = local.tally
+        tally.batches[kind_of(value)]{path}.append(value)
+    except (AttributeError, KeyError, TypeError):
+        pass
+    else:
+        tally.room -= 1
+        if tally.room < 0:
+            settle()
+        return
+    if value is MISSING:
+        add_items(*[key for key in ({keys}) if key is not MISSING])
+    else:
+        add_under(({keys}), value)
+"""
+
+
+class Part:
+    """What one thread has given: values from `add`, and a variable from `get` or `set`."""
+
+    def __init__(self, reduction: BuiltIn[Any, Any, Any]) -> None:
+        self.lock = threading.RLock()
+        self.tally = Tally(reduction)
+        self.added = False
+        self.drained = False
+        self.variable: Any = MISSING
+        self.initial: Any = MISSING  # What the variable is a copy of, until it is set.
+        self.watch: object = None
+
+    def ready(self) -> Tally:
+        """The tally, for its owner to add to while holding the lock."""
+        if self.drained:
+            # The open batches vouch for values by a state that is gone. Only the owner may close
+            # them, since only it knows that it is not about to append to one.
+            self.tally.settled()
+            self.tally.close_batches()
+            self.drained = False
+        return self.tally
+
+    def merged_into(self, state: Any) -> Any:
+        """`state`, with this part's values."""
+        reduction = self.tally.reduction
+        initial, variable = self.initial, self.variable
+        if variable is not MISSING and (initial is MISSING or not same(variable, initial)):
+            state = reduction.merge(state, reduction.lift(variable, strict=True))
+        with self.lock:
+            return reduction.merge(state, self.tally.settled())
+
+    def take(self) -> Any:
+        """The state, leaving an empty one."""
+        with self.lock:
+            state, self.tally.state = self.tally.settled(), self.tally.reduction.start()
+            self.drained = True
+            return state
+
+
+class _Life:
+    """Held only by a thread's local storage, so it is freed when the thread ends."""
+
+
+class Parts:
+    """The parts of all threads. Those of dead threads are folded into one state."""
+
+    def __init__(self, reduction: BuiltIn[Any, Any, Any]) -> None:
+        self._reduction = reduction
+        self._local = threading.local()
+        self.reset()
+        _ALL.add(self)
+
+    def reset(self) -> None:
+        """Forget everything. No other thread may be running, as in a forked child."""
+        self._lock = threading.RLock()
+        self._living: dict[Part, None] = {}
+        self._ended: list[Part] = []
+        self._retired = self._reduction.start()
+        self._failure: Exception | None = None
+        self._handed_out = False
+        self._local.__dict__.clear()
+
+    def own(self) -> Part:
+        """The calling thread's part."""
+        local = self._local
+        part: Part | None = getattr(local, "part", None)
+        if part is None:
+            part, local.life = Part(self._reduction), _Life()
+            ended, weak_part = self._ended, weakref.ref(part)
+
+            def end(_: object) -> None:
+                # This runs wherever the thread's storage is freed, so it takes no lock.
+                if (ending := weak_part()) is not None:
+                    ended.append(ending)
+
+            part.watch = weakref.ref(local.life, end)
+            with self._lock:
+                self._retire()
+                self._living[part] = None
+            local.part, local.tally = part, part.tally
+        return part
+
+    def hand_out(self, part: Part, variable: Any) -> None:
+        """Give a part its variable."""
+        if not self._handed_out:
+            with self._lock:
+                self._handed_out = True
+        part.variable = variable
+
+    def adder(self) -> Callable[..., None]:
+        """The function behind `Reducible.add`."""
+        depth, leaf = self._reduction.levels()
+        if depth > loops.MAX_DEPTH or not loops.has_batches(leaf):
+            return self._add_items
+        keys = loops.key_names(depth)
+        later = [f"key{level}=MISSING" for level in range(2, depth + 1)]
+        parameters = ", ".join(["key1", *later, "value=MISSING", "/"])
+        source = _ADD.format(
+            parameters=parameters if depth else "value, /, *more",
+            gather="" if depth else "if more: value = value, *more",
+            keys=keys,
+            path=loops.key_path(depth),
+        )
+        add: Callable[..., None] = loops.define(
+            "add",
+            source,
+            local=self._local,
+            kind_of=leaf.kind_of,
+            settle=self._settle,
+            add_items=self._add_items,
+            add_under=self._add_under,
+            MISSING=MISSING,
+        )
+        add.__qualname__ = f"Reducible({self._reduction!r}).add"
+        return add
+
+    def read(self) -> Any:
+        """A new state with every value."""
+        with self._lock:
+            self._retire()
+            if self._failure:
+                raise self._failure.with_traceback(None)
+            state = self._reduction.merge(self._reduction.start(), self._retired)
+            for part in list(self._living):
+                state = part.merged_into(state)
+            return state
+
+    def drain(self) -> Any:
+        """The state with every value, leaving none."""
+        with self._lock:
+            if self._handed_out:
+                raise RuntimeError(
+                    "drain() cannot take the variables that get() and set() gave to threads; "
+                    "use reduce(), or only add()"
+                )
+            self._retire()
+            state, self._retired = self._retired, self._reduction.start()
+            failure, self._failure = self._failure, None
+            taken = [part.take() for part in list(self._living)]
+        if failure:
+            raise failure
+        for other in taken:
+            state = self._reduction.merge(state, other)
+        return state
+
+    def _retire(self) -> None:
+        while self._ended:
+            part = self._ended.pop()
+            del self._living[part]
+            try:
+                self._retired = part.merged_into(self._retired)
+            except Exception as error:
+                # These values have no result together. That is for readers to hear, not for
+                # whichever new thread happens to be here.
+                self._failure = error
+
+    def _add_items(self, *items: Any) -> None:
+        part = self.own()
+        with part.lock:
+            part.ready().add(one_value(items))
+            part.added = True
+
+    def _add_under(self, keys: tuple[Any, ...], value: Any) -> None:
+        part = self.own()
+        with part.lock:
+            part.ready().add_and_open(keys, value)
+            part.added = True
+
+    def _settle(self) -> None:
+        part = self.own()
+        with part.lock:
+            part.ready().settled()
+
+
+_ALL: weakref.WeakSet[Parts] = weakref.WeakSet()
+
+
+def _reset_all() -> None:
+    for parts in _ALL:
+        parts.reset()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_reset_all)

@@ -1,0 +1,166 @@
+"""Exact sums. A total is an `int` until it meets another kind of number, and then a `Total`."""
+
+from __future__ import annotations
+
+import decimal
+import math
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from redlib.reductions.errors import expect
+
+
+def _context(precision: int) -> decimal.Context:
+    return decimal.Context(
+        precision, decimal.ROUND_HALF_EVEN, decimal.MIN_EMIN, decimal.MAX_EMAX, clamp=0, traps=[]
+    )
+
+
+EXACT = _context(decimal.MAX_PREC)
+DECIMAL_MEAN = _context(34)
+
+MAX_DECIMAL_EXPONENT = 10_000
+
+Number: TypeAlias = int | float | Decimal | Fraction
+
+
+class Total:
+    """The immutable, exact value `numerator / denominator + rest`.
+
+    `rest` has the type of the result. It holds the decimals, NaN and the infinities, and is
+    otherwise zero. As in Python, adding a decimal total to a float or fraction one is a TypeError.
+    """
+
+    __slots__ = ("denominator", "numerator", "rest")
+
+    def __init__(self, numerator: int, denominator: int, rest: Any) -> None:
+        self.numerator, self.denominator, self.rest = numerator, denominator, rest
+
+    def __add__(self, other: int | Total) -> Total:
+        if isinstance(other, int):
+            return Total(self.numerator + other * self.denominator, self.denominator, self.rest)
+        if type(self.rest) is Decimal and type(other.rest) is Decimal:
+            rest = EXACT.add(self.rest, other.rest)
+        else:
+            rest = self.rest + other.rest
+        ours, theirs = self.denominator, other.denominator
+        if ours == theirs:
+            return Total(self.numerator + other.numerator, ours, rest)
+        common = math.lcm(ours, theirs)
+        numerator = self.numerator * (common // ours) + other.numerator * (common // theirs)
+        return Total(numerator, common, rest)
+
+    __radd__ = __add__
+
+    def __neg__(self) -> Total:
+        rest = EXACT.minus(self.rest) if type(self.rest) is Decimal else -self.rest
+        return Total(-self.numerator, self.denominator, rest)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Total, (self.numerator, self.denominator, self.rest)
+
+
+Exact: TypeAlias = int | Total
+
+
+def exact(number: Number) -> Exact:
+    """The total of one number."""
+    if isinstance(number, float):
+        try:
+            numerator, denominator = number.as_integer_ratio()
+        except (OverflowError, ValueError):
+            return Total(0, 1, number)
+        return Total(numerator, denominator, 0.0)
+    if isinstance(number, int):
+        return number
+    if isinstance(number, Decimal):
+        return Total(0, 1, number)
+    return Total(number.numerator, number.denominator, Fraction(0))
+
+
+def exact_sum(numbers: list[Any]) -> Exact:
+    """The total of one or more ints, or of one or more floats."""
+    if type(numbers[0]) is not float:
+        whole: int = sum(numbers)
+        return whole
+    # fsum rounds the exact sum once. Taking its answer away and asking again gives what the
+    # rounding lost, until nothing is left: usually after two terms.
+    remaining, total = numbers.copy(), Total(0, 1, 0.0)
+    try:
+        while term := math.fsum(remaining):
+            total += exact(term)
+            if not math.isfinite(term):
+                break
+            remaining.append(-term)
+    except (OverflowError, ValueError):  # A partial sum past the range of a float, or inf - inf.
+        return sum(map(exact, numbers), Total(0, 1, 0.0))
+    return total
+
+
+def divided(numerator: int, denominator: int) -> float:
+    """The nearest float to a ratio with a positive denominator; infinite if out of range."""
+    try:
+        return numerator / denominator
+    except OverflowError:
+        return math.inf if numerator > 0 else -math.inf
+
+
+def rounded(total: Exact, count: int | None = None) -> Any:
+    """`total`, or its mean over `count` values, as the type of number that went into it."""
+    if isinstance(total, int):
+        return total if count is None else divided(total, count)
+    if type(total.rest) is Decimal:
+        value = EXACT.add(total.rest, total.numerator) if total.numerator else total.rest
+        return value if count is None else DECIMAL_MEAN.divide(value, count)
+    denominator = total.denominator * (count or 1)
+    if type(total.rest) is Fraction:
+        return Fraction(total.numerator, denominator)
+    return total.rest or divided(total.numerator, denominator)
+
+
+def to_terms(total: Exact) -> list[Any]:
+    """Plain numbers whose exact sum is `total`, and whose types give its type."""
+    if isinstance(total, int):
+        return [total] if total else []
+    if type(total.rest) is not float:
+        value = rounded(total)
+        # The codec writes a decimal NaN or infinity as a float, which alone would lose the type.
+        return [Decimal(0), value] if type(value) is Decimal and not value.is_finite() else [value]
+    if total.rest or not total.numerator:
+        return [total.rest]
+    numerator, denominator = total.numerator, total.denominator
+    if denominator & (denominator - 1) or denominator.bit_length() > 1075:
+        return [0.0, Fraction(numerator, denominator)]
+    terms: list[Any] = []
+    if numerator.bit_length() - denominator.bit_length() > 1020:
+        whole, numerator = divmod(numerator, denominator)
+        terms += [whole, 0.0]
+    while numerator:
+        terms.append(numerator / denominator)
+        taken, scale = terms[-1].as_integer_ratio()
+        numerator -= taken * (denominator // scale)
+    return terms
+
+
+def from_terms(terms: list[Any]) -> Exact:
+    """The total of saved terms."""
+    decimals = Decimal in map(type, terms)
+    total: Exact = 0
+    for term in terms:
+        if type(expect(term, int, float, Decimal, Fraction)) is Decimal:
+            check_exponent(term)
+        elif decimals and type(term) is float and not math.isfinite(term):
+            term = Decimal.from_float(term)
+        total += exact(term)
+    return total
+
+
+def check_exponent(number: Decimal) -> None:
+    """Refuse a decimal whose exact sum with 1 would have more digits than any real use needs."""
+    exponent = number.as_tuple().exponent
+    if isinstance(exponent, int) and abs(exponent) > MAX_DECIMAL_EXPONENT:
+        raise ValueError(
+            f"the exponent of {number:.6E} is outside the limit for exact arithmetic, "
+            f"-{MAX_DECIMAL_EXPONENT} to {MAX_DECIMAL_EXPONENT}"
+        )
