@@ -12,6 +12,12 @@ _LAZY = {
     "EngineError": "redlib.engines.errors",
     "Job": "redlib.job",
     "JobError": "redlib.engines.errors",
+    "ArrayRows": "redlib.sources",
+    "CsvRows": "redlib.sources",
+    "Items": "redlib.sources",
+    "JsonLines": "redlib.sources",
+    "Line": "redlib.sources",
+    "Row": "redlib.sources",
     "Lines": "redlib.sources",
     "SourceError": "redlib.sources",
     "read_result": "redlib.engines.parts",
@@ -22,7 +28,13 @@ if TYPE_CHECKING:
     from redlib.engines.errors import JobError as JobError
     from redlib.engines.parts import read_result as read_result
     from redlib.job import Job as Job
+    from redlib.sources import ArrayRows as ArrayRows
+    from redlib.sources import CsvRows as CsvRows
+    from redlib.sources import Items as Items
+    from redlib.sources import JsonLines as JsonLines
+    from redlib.sources import Line as Line
     from redlib.sources import Lines as Lines
+    from redlib.sources import Row as Row
     from redlib.sources import SourceError as SourceError
 else:
     __all__ = ["Reducible"]
