@@ -19,6 +19,7 @@ _LAZY = {
     "Line": "redlib.sources",
     "Row": "redlib.sources",
     "Lines": "redlib.sources",
+    "PdfPages": "redlib.sources.pdf",
     "SourceError": "redlib.sources",
     "read_result": "redlib.engines.parts",
 }
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from redlib.sources import Lines as Lines
     from redlib.sources import Row as Row
     from redlib.sources import SourceError as SourceError
+    from redlib.sources.pdf import PdfPages as PdfPages
 else:
     __all__ = ["Reducible"]
     __all__ += [*reductions.__all__, *_LAZY]

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from redlib.sources.base import BadRecord, Batch
+from redlib.sources.iterables import values_chunk
 
 if TYPE_CHECKING:
     from redlib.sources.base import Chunk, Layout, Place, Source, Split
@@ -52,7 +53,7 @@ class Slice:
         yield self.item
 
     def chunks(self, layout: Layout) -> Iterator[Chunk[Any] | Batch[Any] | BadRecord]:
-        return self.read()
+        yield values_chunk(self.item, layout) if isinstance(self.item, Batch) else self.item
 
 
 class Slicer:

@@ -35,6 +35,8 @@ class Items(Source[Record]):
         self._items = items
         self._peeked: list[Record] = []
         self._rest: Iterator[Record] | None = None
+        self._begun = False
+        """Once splits are being drawn, `examples` must not draw: what it took would be lost."""
 
     def __repr__(self) -> str:
         return f"Items(<{type(self._items).__name__}>)"
@@ -45,7 +47,7 @@ class Items(Source[Record]):
     def examples(self) -> Sequence[Record]:
         if not self.one_shot:
             return list(islice(self._items, _EXAMPLES))
-        if self._rest is None:
+        if self._rest is None and not self._begun:
             self._rest = iter(self._items)
             self._peeked = _draw(self._rest, _EXAMPLES)
         return self._peeked
@@ -59,11 +61,13 @@ class Items(Source[Record]):
 
     def _drawn_splits(self, size: int) -> Iterator[ItemSplit[Record]]:
         items = iter(self._items) if self._rest is None else chain(self._peeked, self._rest)
-        self._peeked, self._rest = [], None
+        self._peeked, self._rest, self._begun = [], None, True
         # With no length to go by, start small: a few slow records still reach every worker.
         gradual = self.size() is None and self.split_size is None
         start = 0
         while records := _draw(items, min(size, start // 8 + 1) if gradual else size):
+            if self.one_shot and start < _EXAMPLES:
+                self._peeked += records[: _EXAMPLES - start]
             yield ItemSplit(records, start)
             start += len(records)
 

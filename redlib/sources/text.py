@@ -29,6 +29,8 @@ class TextSource(Source[Record]):
         self.split_size = check_split_size(split_size)
         self._format = format
         self._listed: list[File] | None = None
+        self._examples: Sequence[Record] | None = None
+        """Kept before a pipe is read: to take them later would steal from the splits."""
         self._started: dict[str, tuple[list[Block[Record]], Iterator[Block[Record]]]] = {}
         """Pipes that `examples` has begun to read. The copies made for runs share it."""
 
@@ -52,6 +54,8 @@ class TextSource(Source[Record]):
         return None if None in sizes else sum(filter(None, sizes))
 
     def examples(self) -> Sequence[Record]:
+        if self._examples is not None:
+            return self._examples
         for file in self.files():
             for block in self._first_block(file):
                 end = block.format.last_boundary(block.data[:4096]) or len(block.data)
@@ -72,6 +76,8 @@ class TextSource(Source[Record]):
 
     def _local_pieces(self, size: int) -> Iterator[Piece[Record]]:
         files = self.files()
+        if self.one_shot:
+            self._examples = self.examples()
         fair_share = sum(file.size or 0 for file in files) // max(2, os.cpu_count() or 1)
         for file in files:
             if file.size is not None and file.size <= min(size, BLOCK):

@@ -150,7 +150,7 @@ def test_a_large_file_goes_straight_to_the_jvm(jvm_runs, tmp_path):
 
 def laborious(record):
     total = 0
-    for step in range(20_000):
+    for step in range(2000):
         total += step % 3
     yield total + int(record)
 
@@ -163,5 +163,5 @@ def test_a_long_job_moves_to_the_jvm_with_every_record_once(kind, jvm_runs, tmp_
         pipe = Lines(f"/dev/fd/{cat.stdout.fileno()}")
         source = {"list": lines, "generator": iter(lines), "file": Lines(path), "pipe": pipe}[kind]
         result = Job(laborious, IntegerSum()).run(source, workers=1)
-    assert result == 19_999 * 30_000 + sum(range(30_000))
+    assert result == 1999 * 30_000 + sum(range(30_000))
     assert len(jvm_runs) == 1
