@@ -1,0 +1,36 @@
+"""Run a job over files and print its result."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import redirect_stdout
+
+from redlib.cli import inputs, jobs, output
+from redlib.cli.messages import describe, warn
+from redlib.job import JobError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    jobs.add_arguments(parser)
+    inputs.add_arguments(parser)
+    parser.add_argument(
+        "--keep-going", action="store_true", help="report a failing record and leave it out"
+    )
+    output.add_arguments(parser)
+
+
+def execute(arguments: Namespace) -> None:
+    def report(error: JobError) -> None:
+        warn(f"left out {describe(error, arguments)}")
+
+    output.check_destination(arguments)
+    with redirect_stdout(sys.stderr):  # What the user's code prints is not part of the result.
+        job = jobs.load_job(arguments)
+        result = job.run(
+            inputs.open_source(arguments),
+            engine=arguments.engine,
+            workers=arguments.workers,
+            on_error=report if arguments.keep_going else None,
+        )
+    output.write_result(result, job.reduction, arguments)
