@@ -9,17 +9,17 @@ from redlib.reductions import *  # noqa: F403
 
 # Loaded on first use, which keeps `import redlib` quick. List each name in both places.
 _LAZY = {
-    "EngineError": "redlib.engines.errors",
-    "Job": "redlib.job",
-    "JobError": "redlib.engines.errors",
     "ArrayRows": "redlib.sources",
     "CsvRows": "redlib.sources",
+    "EngineError": "redlib.engines.errors",
     "Items": "redlib.sources",
+    "Job": "redlib.job",
+    "JobError": "redlib.engines.errors",
     "JsonLines": "redlib.sources",
     "Line": "redlib.sources",
-    "Row": "redlib.sources",
     "Lines": "redlib.sources",
     "PdfPages": "redlib.sources.pdf",
+    "Row": "redlib.sources",
     "SourceError": "redlib.sources",
     "read_result": "redlib.engines.parts",
 }

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from redlib.sources.base import BadRecord, Batch
+from redlib.sources.base import BadRecord, Batch, Layout
 from redlib.sources.decoding import Encoding
-from redlib.sources.files import Paths
+from redlib.sources.files import File, Paths
 from redlib.sources.formats import Format
 from redlib.sources.places import LinePlace
 from redlib.sources.text import TextSource
@@ -38,6 +38,9 @@ class JsonLines(TextSource[Any]):
 
 class JsonFormat(Format[Any]):
     too_long_hint = "JSON Lines has one value on each line, not one array for the file"
+
+    def java_reader(self, layout: Layout, file: File) -> Sequence[Any] | None:
+        return ["json", layout]
 
     def parse(self, data: bytes, place: LinePlace) -> Iterator[Batch[Any] | BadRecord]:
         for run in self.lines(data, place):

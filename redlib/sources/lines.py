@@ -28,8 +28,6 @@ class Lines(TextSource[Record]):
     `Line` of `path` and `text`. `split_size` fixes the bytes in a split.
     """
 
-    java_reads = True
-
     @overload
     def __init__(
         self: Lines[str],

@@ -9,7 +9,6 @@ from typing import Any, Generic
 
 from redlib.sources.base import BadRecord, Batch, Chunk, Layout, Record
 from redlib.sources.files import check_unchanged
-from redlib.sources.iterables import values_chunk
 from redlib.sources.pieces import Block, Piece, Range
 from redlib.sources.places import LinePlace, count_lines
 
@@ -39,11 +38,10 @@ class TextSplit(Generic[Record]):
                 reader = block.format.java_reader(layout, block.place.file)
                 if reader != buffer.reader or buffer.length >= _BUFFER:
                     yield from buffer.drain()
-                if reader is not None:
+                if reader is None:
+                    yield from block.format.parse(block.data, block.place)
+                else:
                     buffer.add(block, reader)
-                    continue
-                for item in block.format.parse(block.data, block.place):
-                    yield values_chunk(item, layout) if isinstance(item, Batch) else item
         yield from buffer.drain()
 
 

@@ -23,6 +23,7 @@ _EXAMPLES = 32
 
 class TextSource(Source[Record]):
     unit = "B"
+    java_reads = True
 
     def __init__(self, paths: Paths, format: Format[Record], split_size: int | None) -> None:
         self.paths = patterns(paths)

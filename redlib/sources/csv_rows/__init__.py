@@ -31,8 +31,6 @@ class CsvRows(TextSource[Row]):
     `paths`, `encoding`, `errors` and `split_size` are as for `Lines`.
     """
 
-    java_reads = True
-
     def __init__(
         self,
         paths: Paths,

@@ -69,9 +69,7 @@ class UnreadCsv(Format[Row]):
         sample = [line.decode("utf-8", "replace") for line in lines]
         start = self.options.skip or 0
         if sample and "\0" in sample[0] and not start:
-            advice = (
-                'for UTF-16, pass encoding="utf-16", or "utf-16-le" if there is no BOM'
-            )
+            advice = 'for UTF-16, pass encoding="utf-16", or "utf-16-le" if there is no BOM'
             raise SourceError(f"{file.path}, line 1: the header holds NUL bytes; {advice}")
         table = find_table(sample, self.options, file.path)
         for index in range(start, table.lines_above if table else 0):
@@ -94,16 +92,23 @@ class CsvFormat(Format[Row]):
     def java_reader(self, layout: Layout, file: File) -> Sequence[Any] | None:
         if isinstance(layout, str) or layout[0] != "fields":
             return None
-        fields: Sequence[Any] = layout[1:]
-        try:
-            found = [find_column(self.names, name) for name, _ in fields]
-        except ValueError:
-            return None
-        if None in found or any(kind != "text" for _, kind in fields):
+        columns = [self._column(*field) for field in layout[1:]]
+        if None in columns:
             return None
         delimiter, quote, padded = self.dialect
         marks = [ord(delimiter), ord(quote) if quote else -1, padded]
-        return ["csv", *marks, self.width, len(self.names), list(map(self.names.index, found))]
+        return ["csv", *marks, self.width, len(self.names), columns]
+
+    def _column(self, name: str, layout: Layout) -> int | None:
+        """A field's position, -1 for an optional one that is absent, or None if Python must read."""
+        may_lack = layout[0] == "missing"
+        try:
+            column = find_column(self.names, name)
+        except ValueError:
+            return None
+        if column is None:
+            return -1 if may_lack else None
+        return self.names.index(column) if (layout[1] if may_lack else layout) == "text" else None
 
     def parse(self, data: bytes, place: LinePlace) -> Iterator[Batch[Row] | BadRecord]:
         try:

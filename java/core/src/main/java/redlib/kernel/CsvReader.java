@@ -3,17 +3,16 @@ package redlib.kernel;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import redlib.runtime.Cells;
 import redlib.runtime.Memory;
 import redlib.runtime.View;
 
 /** Rows of CSV in UTF-8. A record is a tuple of the fields that the mapper uses; Python has read the header. */
-final class CsvReader implements Reader {
-    private static final int BLOCK = 1 << 17;
-    private static final int MAX_RECORD = 64 << 20;
-
+final class CsvReader extends BlockReader {
     private final int quote;
     private final boolean padded;
     private final int width;
+    /** The column of each field, or -1 for one that this file lacks. */
     private final int[] columns;
     private final CsvScanner scanner;
     private final long[] records;
@@ -33,48 +32,9 @@ final class CsvReader implements Reader {
     }
 
     @Override
-    public void read(Input input, long start, long end, Mapper mapper, HandBacks handBacks) throws IOException {
+    int mapBlock(long block, long origin, Mapper mapper, HandBacks handBacks) throws IOException {
         Memory memory = mapper.memory();
         long floor = memory.mark();
-        int size = BLOCK;
-        for (long position = start; position < end; memory.release(floor)) {
-            int length = (int) Math.min(size, end - position);
-            boolean last = position + length == end;
-            long block = load(input, position, length, last, memory);
-            int used = mapBlock(block, position, mapper, handBacks);
-            if (last && used < length) {
-                // A quote is still open.
-                int at = View.start(block);
-                handBacks.add(position + used, Arrays.copyOfRange(memory.bytes, at + used, at + length));
-            } else if (used == 0 && size > MAX_RECORD) {
-                throw new IOException("the row at byte " + position + " is longer than 64 MiB; is a quote left open?");
-            }
-            position += last ? length : used;
-            size = used > 0 ? BLOCK : Math.min(2 * size, MAX_RECORD + 2);
-        }
-    }
-
-    /** Reads a block as the scanner needs it: the last line ended, no CRLF cut in two, and zeros after. */
-    private static long load(Input input, long position, int length, boolean last, Memory memory) throws IOException {
-        int start = memory.reserveBytes(length + 72);
-        byte[] bytes = memory.bytes;
-        input.readFully(position, bytes, start, length);
-        int end = start + length;
-        if (last && bytes[end - 1] != '\n') {
-            bytes[end++] = '\n';
-        } else if (bytes[end - 1] == '\r') {
-            end--;
-        }
-        Arrays.fill(bytes, end, end + 65, (byte) 0);
-        memory.takeBytes(end + 65);
-        return View.between(start, end);
-    }
-
-    /** Maps a block's whole rows, and gives their length. */
-    private int mapBlock(long block, long position, Mapper mapper, HandBacks handBacks) throws IOException {
-        Memory memory = mapper.memory();
-        long floor = memory.mark();
-        long origin = position - View.start(block);
         int start = View.start(block);
         while (true) {
             memory.checkCancelled();
@@ -105,6 +65,12 @@ final class CsvReader implements Reader {
             records[row] = View.of(first + row * size, size);
         }
         for (int field = 0; field < size; field++) {
+            if (columns[field] < 0) {
+                for (int cell = first + field; cell < first + count * size; cell += size) {
+                    memory.cells[cell] = Cells.MISSING;
+                }
+                continue;
+            }
             fillColumn(memory, columns[field], first + field, count);
             if (scanner.escapes) {
                 for (int cell = first + field; cell < first + count * size; cell += size) {
@@ -138,7 +104,7 @@ final class CsvReader implements Reader {
     private long unescaped(Memory memory, long field) {
         int start = View.start(field);
         int end = View.end(field);
-        if (start == 0 || memory.bytes[start - 1] != quote) {
+        if (memory.bytes[start - 1] != quote) {
             return field;
         }
         int to = memory.reserveBytes(end - start);

@@ -15,6 +15,8 @@ public interface Reader {
                 return new LineReader(spec.size() > 1 ? (String) spec.get(1) : null);
             case "csv":
                 return new CsvReader(spec.subList(1, spec.size()));
+            case "json":
+                return new JsonReader(spec.get(1));
             case "array":
                 return new ArrayReader((String) spec.get(1), (Number) spec.get(2));
             case "values":

@@ -80,7 +80,7 @@ public final class Parsing {
     }
 
     /** The end of the run of digits at {@code from}. */
-    private static int skipDigits(byte[] bytes, int from, int end) {
+    static int skipDigits(byte[] bytes, int from, int end) {
         int at = from;
         long others = nonDigits(Words.get(bytes, at) ^ ZEROS);
         while (others == 0 && at < end) {
