@@ -101,7 +101,8 @@ final class KeyMap extends AbstractMap<Object, Object> {
         keys = Arrays.copyOf(keys, capacity);
         values = Arrays.copyOf(values, capacity);
         hashes = Arrays.copyOf(hashes, capacity);
-        slots = new int[2 * capacity];
+        // A second probe is a mispredicted branch, so a table that stays in the cache anyway is kept sparser.
+        slots = new int[(capacity >= 32 && capacity <= 1024 ? 8 : 2) * capacity];
         crowded = null;
         for (used = 0; used < kept;) {
             index(used++);

@@ -1,12 +1,14 @@
 package redlib;
 
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.LockSupport;
 
 /** One thread's share of a {@link Reducible}. That thread and readers take its lock; other writers never do. */
 final class Part {
     // The lock word sits in the middle of an array, so that no other thread's data shares its cache line.
     private static final int LOCK = 8;
+    private static final VarHandle WORDS = MethodHandles.arrayElementVarHandle(long[].class);
     private static final int SPINS = 100;
     private static final long PAUSE_NANOS = 20_000;
 
@@ -21,7 +23,7 @@ final class Part {
     boolean assigned;
 
     /** Holds the id of the thread that has the lock, or 0. */
-    private final AtomicLongArray holder = new AtomicLongArray(2 * LOCK);
+    private final long[] holder = new long[2 * LOCK];
 
     Part(Thread owner, Object state) {
         this.owner = owner;
@@ -31,20 +33,20 @@ final class Part {
     /** Takes the lock with one atomic instruction. A lock that queues its waiters needs a second one to release. */
     void lock() {
         long id = Thread.currentThread().getId();
-        if (!holder.compareAndSet(LOCK, 0, id)) {
+        if (!WORDS.compareAndSet(holder, LOCK, 0L, id)) {
             await(id);
         }
     }
 
     void unlock() {
-        holder.setRelease(LOCK, 0);
+        WORDS.setRelease(holder, LOCK, 0L);
     }
 
     private void await(long id) {
-        if (holder.get(LOCK) == id) {
+        if ((long) WORDS.getVolatile(holder, LOCK) == id) {
             throw new IllegalStateException("a reduction must not use the Reducible that is running it");
         }
-        for (long tries = 0; !holder.compareAndSet(LOCK, 0, id); tries++) {
+        for (long tries = 0; !WORDS.compareAndSet(holder, LOCK, 0L, id); tries++) {
             if (tries < SPINS) {
                 Thread.onSpinWait();
             } else {

@@ -168,7 +168,8 @@ final class Values {
         }
         empty = empty != null ? empty : (Collection<Object>) constructed(items);
         if (empty == null) {
-            return items instanceof KeySet ? new KeySet() : items instanceof Set ? new LinkedHashSet<>() : new ArrayList<>();
+            return !(items instanceof Set) ? new ArrayList<>()
+                    : items instanceof KeySet ? new KeySet() : new LinkedHashSet<>();
         }
         empty.clear();
         return empty;
