@@ -57,7 +57,7 @@ class Reducible(Generic[V, R]):
             self.__dict__["add"] = self._add
 
     def add(self, *items: Any) -> None:
-        """Fold one value into this thread's part. Several items are one tuple: `add(key, value)`."""
+        """Fold one value into this thread's part. Several items are a tuple: `add(key, value)`."""
         self._add(*items)
 
     def add_all(self, values: Iterable[V]) -> None:

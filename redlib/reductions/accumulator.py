@@ -56,7 +56,7 @@ class Accumulator(Generic[V, R]):
         self._tally.add_all(values)
 
     def merge(self, other: Accumulator[V, R]) -> Self:
-        """Add the values of `other`, after this one's, and return this one. `other` is unchanged."""
+        """Add the values of `other`, after this one's, and return this. `other` is unchanged."""
         if not isinstance(other, Accumulator):
             raise TypeError(f"merge takes an Accumulator, not {brief(other)}")
         if other._own != self._own and repr(other._own) != repr(self._own):

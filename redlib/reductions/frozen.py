@@ -21,7 +21,7 @@ class _FrozenList(list[Any]):
 
 
 def frozen(value: Any) -> Any:
-    """A read-only equal of `value`, which the caller gives up. Raises `TypeError` if none exists."""
+    """A read-only equal of `value`, which the caller gives up; else a `TypeError`."""
     if isinstance(value, Mapping):
         return MappingProxyType({key: frozen(item) for key, item in value.items()})
     if isinstance(value, set):
