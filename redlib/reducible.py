@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, Generic, NoReturn, TypeVar, overload
+from typing import Any, Generic, NoReturn, TypeVar, cast, overload
 
 from redlib.reductions import Accumulator, Aggregation, BuiltIn, EmptyError, Reduction
 from redlib.reductions.accumulator import result_of
@@ -12,7 +12,7 @@ from redlib.reductions.carriers import Carrier, carrying
 from redlib.reductions.custom import as_aggregation
 from redlib.reductions.errors import brief
 from redlib.reductions.frozen import frozen
-from redlib.reductions.threaded import Parts
+from redlib.reductions.threaded import Parts, Variable
 from redlib.reductions.values import MISSING, copied, same
 
 V = TypeVar("V")
@@ -33,7 +33,7 @@ class Reducible(Generic[V, R]):
     {'/login': 13.0}
 
     `initial` is what each thread's `get` starts from. `any_order` allows a reduction whose result
-    depends on order, which threads do not have.
+    depends on order, which threads do not have. A reduction of your own must be commutative.
     """
 
     @overload
@@ -47,8 +47,11 @@ class Reducible(Generic[V, R]):
     def __init__(self, reduction: Any, initial: Any = MISSING, any_order: bool = False) -> None:
         self.reduction = reduction
         self._own = as_aggregation(reduction)
-        if not any_order:
-            _refuse_order(self._own)
+        if self._own.needs_order() and not any_order:
+            raise ValueError(
+                f"{self._own!r} depends on the order of values, and threads have none; "
+                "pass any_order=True to accept any order"
+            )
         self._initial = initial if initial is MISSING else _checked_initial(self._own, initial)
         self._parts = Parts(self._own)
         self._add = self._parts.adder()
@@ -95,25 +98,23 @@ class Reducible(Generic[V, R]):
     def get(self) -> R:
         """This thread's variable; after `add`, a frozen snapshot of this thread's result."""
         part = self._parts.own()
-        result: R
         if part.added:
-            result = frozen(self._own.finish_outermost(part.merged_into(self._own.start())))
-            return result
-        if part.variable is MISSING:
-            part.initial = self._neutral() if self._initial is MISSING else self._initial
-            self._parts.hand_out(part, copied(part.initial))
-        result = part.variable
-        return result
+            return cast(R, frozen(self._own.finish_outermost(part.merged_into(self._own.start()))))
+        if part.variable is None:
+            initial = self._neutral() if self._initial is MISSING else self._initial
+            return cast(R, self._parts.hand_out(part, Variable(copied(initial), initial)))
+        return cast(R, part.variable.value)
 
     def set(self, value: V | R) -> None:
         """Replace this thread's variable, which counts as one value."""
         part = self._parts.own()
         if part.added:
             raise RuntimeError("set() would replace the values that this thread gave to add()")
-        if value is not part.variable:
+        # A variable changed in place and set again is not copied, which would be quadratic.
+        if part.variable is None or value is not part.variable.value:
             self._own.lift(value, strict=True)
-            self._parts.hand_out(part, copied(value))
-        part.initial = MISSING
+            value = copied(value)
+        self._parts.hand_out(part, Variable(value, MISSING))
 
     def _neutral(self) -> Any:
         try:
@@ -133,15 +134,6 @@ class Reducible(Generic[V, R]):
 
     def __repr__(self) -> str:
         return f"Reducible({self._own!r})"
-
-
-def _refuse_order(reduction: _Any) -> None:
-    if not reduction.commutative:
-        hint = "" if reduction.portable else "; if your own reduction does not, mark it commutative"
-        raise ValueError(
-            f"{reduction!r} depends on the order of values, and threads have none; "
-            f"pass any_order=True to accept any order{hint}"
-        )
 
 
 def _checked_initial(reduction: _Any, initial: Any) -> Any:

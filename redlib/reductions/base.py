@@ -136,6 +136,11 @@ class BuiltIn(Aggregation[V, S, R]):
     and either falls through or raises.
     """
 
+    def needs_order(self) -> bool:
+        """Whether order is known to matter. Of a user's reduction that does not say, it is not."""
+        parts = [part for _, part in self._arguments() if isinstance(part, BuiltIn)]
+        return any(part.needs_order() for part in parts) if parts else not self.commutative
+
     def check(self, state: S, value: V) -> None:
         """Raise what `add` would raise, and change nothing."""
         if self.pure:
@@ -231,6 +236,13 @@ class Adapter(BuiltIn[V, S, R]):
             commutative=bool(getattr(wrapped, "commutative", False)),
             takes_collections=bool(getattr(wrapped, "takes_collections", True)),
             portable=not isinstance(wrapped, BuiltIn) and getattr(wrapped, "portable", False),
+        )
+
+    def needs_order(self) -> bool:
+        scopes = [self.wrapped, *type(self.wrapped).__mro__]
+        return not self.commutative and any(
+            "commutative" in getattr(scope, "__dict__", ()) and scope is not Aggregation
+            for scope in scopes
         )
 
     def __repr__(self) -> str:

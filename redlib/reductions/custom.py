@@ -50,10 +50,15 @@ class Combine(_Pairwise[V]):
     6
     """
 
-    def __init__(self, function: Callable[[V, V], V], commutative: bool = False) -> None:
+    _stated: bool
+
+    def __init__(self, function: Callable[[V, V], V], commutative: bool | None = None) -> None:
         if not callable(function):
             raise TypeError(f"Combine takes a function of two values, not {brief(function)}")
-        self._set(function=function, commutative=bool(commutative))
+        self._set(function=function, commutative=bool(commutative), _stated=commutative is not None)
+
+    def needs_order(self) -> bool:
+        return self._stated and not self.commutative
 
     def _arguments(self) -> Iterable[tuple[str, Any]]:
         return ("", self.function), ("commutative", self.commutative)

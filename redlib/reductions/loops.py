@@ -34,7 +34,7 @@ def loop(tally, values, type=type, tuple=tuple, dict=dict, int=int, float=float)
         for {item} in values:
 {body}
     finally:
-        tally.state, tally.room = state, room
+        tally.room = room
 """
 
 _ITEM = """
@@ -77,12 +77,10 @@ except (KeyError, TypeError):
 else:
     room -= 1
     if room < 0:
-        tally.state = state
-        state, room = tally.settled(), tally.room
+        tally.settled()
+        room = tally.room
     continue
-tally.state = state
 tally.add_and_open(({keys}), value)
-state = tally.state
 """
 
 _ADD = """
@@ -153,13 +151,14 @@ def _compiled(depth: int, shortcut: str, batched: bool, atomic: bool) -> Loop:
 def _entry(depth: int, shortcut: str, batched: bool) -> str:
     """Source that adds `value` under `key1` to `keyn`."""
     keys, path = key_names(depth), key_path(depth)
-    add = "state = add(state, value)"
+    # Only a table stays the same object, so only a table may be kept in a local.
+    add = "tally.state = add(tally.state, value)"
     if depth:
         add = _ADD.format(keys=keys, key=f"key{depth}", outer_path=key_path(depth - 1))
     source = _APPEND.format(keys=keys, path=path) if batched else add
     if not shortcut:
         return source
-    shortcut = dedent(shortcut).replace("STATE", f"state{path}")
+    shortcut = dedent(shortcut).replace("STATE", f"state{path}" if depth else "tally.state")
     return _SHORTCUT.format(shortcut=_nested(shortcut, 1), add=_nested(add, 1)) + source
 
 

@@ -11,7 +11,7 @@ import os
 import threading
 import weakref
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from redlib.reductions import loops
 from redlib.reductions.accumulator import one_value
@@ -40,6 +40,18 @@ def add({parameters}):
 """
 
 
+class Variable(NamedTuple):
+    """A thread's variable. One object, so that a reader sees both fields of the same moment."""
+
+    value: Any
+    initial: Any
+    """What `value` is a copy of; MISSING once it has been set."""
+
+    def counts(self) -> bool:
+        """Whether the thread has made it a value, by setting or changing it."""
+        return self.initial is MISSING or not same(self.value, self.initial)
+
+
 class Part:
     """What one thread has given: values from `add`, and a variable from `get` or `set`."""
 
@@ -48,8 +60,7 @@ class Part:
         self.tally = Tally(reduction)
         self.added = False
         self.drained = False
-        self.variable: Any = MISSING
-        self.initial: Any = MISSING  # What the variable is a copy of, until it is set.
+        self.variable: Variable | None = None
         self.watch: object = None
 
     def ready(self) -> Tally:
@@ -64,10 +75,9 @@ class Part:
 
     def merged_into(self, state: Any) -> Any:
         """`state`, with this part's values."""
-        reduction = self.tally.reduction
-        initial, variable = self.initial, self.variable
-        if variable is not MISSING and (initial is MISSING or not same(variable, initial)):
-            state = reduction.merge(state, reduction.lift(variable, strict=True))
+        reduction, variable = self.tally.reduction, self.variable
+        if variable is not None and variable.counts():
+            state = reduction.merge(state, reduction.lift(variable.value, strict=True))
         with self.lock:
             return reduction.merge(state, self.tally.settled())
 
@@ -122,12 +132,13 @@ class Parts:
             local.part, local.tally = part, part.tally
         return part
 
-    def hand_out(self, part: Part, variable: Any) -> None:
-        """Give a part its variable."""
+    def hand_out(self, part: Part, variable: Variable) -> Any:
+        """Give a part its variable, and return the value."""
         if not self._handed_out:
             with self._lock:
                 self._handed_out = True
         part.variable = variable
+        return variable.value
 
     def adder(self) -> Callable[..., None]:
         """The function behind `Reducible.add`."""

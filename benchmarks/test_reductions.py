@@ -1,0 +1,171 @@
+"""The library inside one Python process: Reducible.add, reduce_all and the import."""
+
+import math
+import subprocess
+import sys
+import threading
+from collections import Counter, defaultdict
+from random import Random
+
+import pytest
+import toolz
+
+from redlib import (
+    FloatAverage,
+    FloatSum,
+    IntegerMinimum,
+    IntegerSum,
+    MapUnion,
+    Reducible,
+    SetUnion,
+)
+
+SIZE = 500_000
+
+
+@pytest.fixture(scope="module")
+def readings():
+    random = Random(1)
+    keys = [f"station {number}" for number in range(413)]
+    return [(random.choice(keys), round(random.gauss(15, 10), 1)) for _ in range(SIZE)]
+
+
+def shared_mean():
+    means = Reducible(MapUnion(FloatAverage()))
+    return means.add, means.reduce
+
+
+def locked_mean():
+    lock, totals, counts = threading.Lock(), defaultdict(float), defaultdict(int)
+
+    def add(key, value):
+        with lock:
+            totals[key] += value
+            counts[key] += 1
+
+    return add, lambda: {key: total / counts[key] for key, total in totals.items()}
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize(("entrant", "make"), [("redlib", shared_mean), ("lock", locked_mean)])
+def test_add(race, readings, entrant, make, threads):
+    def run():
+        add, result = make()
+
+        def write(share):
+            for key, value in share:
+                add(key, value)
+
+        writers = [threading.Thread(target=write, args=[share]) for share in shares]
+        for writer in writers:
+            writer.start()
+        for writer in writers:
+            writer.join()
+        return result()
+
+    # Each thread has objects of its own, as a server's would: shared ones contend without the GIL.
+    shares = []
+    for at in range(threads):
+        keys = {key: key.encode().decode() for key, _ in readings}
+        shares.append([(keys[key], value + 0) for key, value in readings[at::threads]])
+    race(f"add, mean by key, {threads} thread(s)", entrant, run)
+
+
+def counter_update(maps):
+    total = Counter()
+    for counts in maps:
+        total.update(counts)
+    return total
+
+
+@pytest.mark.parametrize("entrant", ["redlib", "Counter", "toolz"])
+@pytest.mark.parametrize(("entries", "keys"), [(100, 1000), (5, 1000), (1000, 50_000)])
+def test_sum_of_maps(race, entrant, entries, keys):
+    random = Random(2)
+    words = [f"word{number}" for number in range(keys)]
+    maps = [
+        {word: random.randint(1, 9) for word in random.sample(words, entries)}
+        for _ in range(SIZE // entries)
+    ]
+    function = {
+        "redlib": MapUnion(IntegerSum()).reduce_all,
+        "Counter": counter_update,
+        "toolz": lambda maps: toolz.merge_with(sum, maps),
+    }[entrant]
+    race(f"sum of maps of {entries} from {keys} keys", entrant, lambda: function(maps))
+
+
+def mean_loop(pairs):
+    totals, counts = defaultdict(float), defaultdict(int)
+    for key, value in pairs:
+        totals[key] += value
+        counts[key] += 1
+    return {key: total / counts[key] for key, total in totals.items()}
+
+
+@pytest.mark.parametrize("entrant", ["redlib", "loop"])
+def test_mean_of_pairs(race, readings, entrant):
+    function = {"redlib": MapUnion(FloatAverage()).reduce_all, "loop": mean_loop}[entrant]
+    race("mean of pairs", entrant, lambda: function(iter(readings)))
+
+
+def index_loop(pairs):
+    index = defaultdict(set)
+    for word, documents in pairs:
+        index[word] |= documents
+    return index
+
+
+@pytest.mark.parametrize("entrant", ["redlib", "loop"])
+def test_set_union_by_key(race, entrant):
+    random = Random(3)
+    pairs = [(f"word{random.randrange(2000)}", {number // 200}) for number in range(SIZE)]
+    function = {"redlib": MapUnion(SetUnion()).reduce_all, "loop": index_loop}[entrant]
+    race("set union by key", entrant, lambda: function(pairs))
+
+
+def graph_loop(edges):
+    graph = defaultdict(dict)
+    for source, target, weight in edges:
+        neighbours = graph[source]
+        if weight < neighbours.get(target, math.inf):
+            neighbours[target] = weight
+    return graph
+
+
+@pytest.mark.parametrize("entrant", ["redlib", "loop"])
+def test_two_level_graph(race, entrant):
+    random = Random(4)
+    edges = [
+        (random.randrange(250), random.randrange(100), random.randrange(1000)) for _ in range(SIZE)
+    ]
+    least = MapUnion(MapUnion(IntegerMinimum()))
+    function = {"redlib": least.reduce_all, "loop": graph_loop}[entrant]
+    race("two-level graph", entrant, lambda: function(edges))
+
+
+def sum_loop(numbers):
+    total = 0
+    for number in numbers:
+        total += number
+    return total
+
+
+@pytest.mark.parametrize("entrant", ["redlib", "loop"])
+@pytest.mark.parametrize("given", [list, iter])
+@pytest.mark.parametrize(("kind", "reduction"), [(int, IntegerSum()), (float, FloatSum())])
+def test_scalar_sum(race, readings, entrant, given, kind, reduction):
+    numbers = [kind(value) for _, value in readings]
+    function = {"redlib": reduction.reduce_all, "loop": sum_loop}[entrant]
+    race(
+        f"sum of {kind.__name__}s from {given.__name__}()",
+        entrant,
+        lambda: function(numbers if given is list else iter(numbers)),
+    )
+
+
+@pytest.mark.parametrize("entrant", ["redlib", "polars", "nothing"])
+def test_import(race, entrant):
+    """The whole process is timed; "nothing" is the interpreter's own start, to subtract."""
+    command = [sys.executable, "-c", "" if entrant == "nothing" else f"import {entrant}"]
+    race("import", entrant, lambda: subprocess.run(command, check=True).returncode)
