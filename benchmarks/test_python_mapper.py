@@ -35,7 +35,8 @@ def test_auto(race):
     race(WORK, "auto", lambda: JOB.run(source), rounds=3)
 
 
-def test_dask_bag(race):
+@pytest.mark.parametrize("warm", [False, True], ids=["as_it_comes", "warm_pool"])
+def test_dask_bag(race, warm):
     from loky import get_reusable_executor
 
     lines = dask.bag.read_text(data.weather(ROWS), blocksize="4MiB", encoding="utf-8")
@@ -46,13 +47,14 @@ def test_dask_bag(race):
         lambda first, second: (first[0] + second[0], first[1] + second[1]),
         (0.0, 0),
     )
-    pool = get_reusable_executor()  # Warm, as ours is.
+    # By default dask.bag starts a pool for each call. Ours stays warm, so theirs gets one too.
+    options = {"pool": get_reusable_executor()} if warm else {}
 
     def means():
-        found = totals.compute(scheduler="processes", pool=pool, chunksize=1)
+        found = totals.compute(scheduler="processes", chunksize=1, **options)
         return {station: total / count for station, (total, count) in found}
 
-    race(WORK, "dask.bag", means, rounds=3)
+    race(WORK, "dask.bag, warm pool" if warm else "dask.bag", means, rounds=3, warm_up=int(warm))
 
 
 def test_small_job(race):

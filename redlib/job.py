@@ -11,13 +11,12 @@ from redlib.engines import find_engine
 from redlib.engines.base import Engine, Explanation, Run
 from redlib.engines.errors import EngineError, JobError
 from redlib.reductions import as_aggregation
-from redlib.sources import as_source
+from redlib.sources import Source, as_source
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from redlib.reductions import Aggregation, Reduction
-    from redlib.sources.base import Source
 
 __all__ = ["EngineError", "Explanation", "Job", "JobError"]
 
@@ -104,7 +103,19 @@ class Job(Generic[Record, Result]):
         workers: int | None = None,
     ) -> Explanation:
         """Say which engine would run the job, compiled or not, and why. Runs no record."""
-        return find_engine(engine).explain(self._begin(source, workers, False, None, None))
+        run = self._begin(source, workers, False, None, None)
+        if isinstance(source, Source) or not run.source.one_shot:
+            return find_engine(engine).explain(run)
+        # The compiler looks at a few records, which would then be missing from the iterator.
+        run.source = as_source(iter(()))
+        blind = find_engine(engine).explain(run)
+        return Explanation(
+            blind.engine,
+            f"{blind.reason} (the types of an iterator's records are not known, and may keep the "
+            "mapper from compiling; Items(iterator) lets explain look without losing any)",
+            java_source=blind.java_source,
+            compile_error=blind.compile_error,
+        )
 
     def __repr__(self) -> str:
         return f"Job({getattr(self.mapper, '__name__', self.mapper)}, {self.reduction!r})"

@@ -15,6 +15,7 @@ COMMANDS = {
     "run": "run a job over files",
     "explain": "say how a job would run, and why",
     "reduce": "merge JSON values with a reduction",
+    "search": "find words and phrases in PDF files",
 }
 
 _FAILED, _MISUSED, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141

@@ -30,7 +30,9 @@ class Auto(PythonEngine):
         return run.accumulator.result()
 
     def fold(self, run: Run) -> None:
-        _Options(run, may_compile=False).fold_unless_jvm_pays()
+        options = _Options(run, may_compile=True)
+        if options.is_plainly_for_jvm() or options.fold_unless_jvm_pays():
+            options.jvm().fold(run)
 
     def explain(self, run: Run) -> Explanation:
         return _Options(run, may_compile=True).explain()
@@ -38,7 +40,7 @@ class Auto(PythonEngine):
 
 def fold_in_python(run: Run) -> None:
     """Fold what remains of a run into its accumulator, on the fastest Python engine for it."""
-    Auto().fold(run)
+    _Options(run, may_compile=False).fold_unless_jvm_pays()
 
 
 class _Options:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from redlib.sources.base import Split
 
 _SPLITS = 128
-"""What is left of the split in hand is read by Python, so that should be a small part of the job."""
+"""What is left of the split in hand is read by Python, so it should be a small part of the job."""
 _SMALLEST_SPLIT = {"B": 32 << 10, "records": 256}
 _WINDOW_SECONDS = 0.01
 _BEYOND_DOUBT_SECONDS = 0.5
