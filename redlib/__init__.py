@@ -12,6 +12,7 @@ _LAZY = {
     "ArrayRows": "redlib.sources",
     "CsvRows": "redlib.sources",
     "EngineError": "redlib.engines.errors",
+    "Hadoop": "redlib.engines.hadoop",
     "Items": "redlib.sources",
     "Job": "redlib.job",
     "JobError": "redlib.engines.errors",
@@ -27,6 +28,7 @@ _LAZY = {
 if TYPE_CHECKING:
     from redlib.engines.errors import EngineError as EngineError
     from redlib.engines.errors import JobError as JobError
+    from redlib.engines.hadoop import Hadoop as Hadoop
     from redlib.engines.parts import read_result as read_result
     from redlib.job import Job as Job
     from redlib.sources import ArrayRows as ArrayRows

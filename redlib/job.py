@@ -70,7 +70,7 @@ class Job(Generic[Record, Result]):
         long run on a terminal or in a notebook. `split_size` is in the source's unit.
         """
         chosen = find_engine(engine)
-        run = self._begin(source, workers, progress, on_error, split_size)
+        run = self._begin(chosen, source, workers, progress, on_error, split_size)
         with closing(run.progress):
             result: Result = chosen.run(run)
         return result
@@ -91,7 +91,7 @@ class Job(Generic[Record, Result]):
         This is for a `MapUnion` with more keys than one process can hold.
         """
         chosen = find_engine(engine)
-        run = self._begin(source, workers, progress, on_error, split_size)
+        run = self._begin(chosen, source, workers, progress, on_error, split_size)
         with closing(run.progress):
             chosen.write(run, os.fspath(folder))
 
@@ -103,12 +103,13 @@ class Job(Generic[Record, Result]):
         workers: int | None = None,
     ) -> Explanation:
         """Say which engine would run the job, compiled or not, and why. Runs no record."""
-        run = self._begin(source, workers, False, None, None)
+        chosen = find_engine(engine)
+        run = self._begin(chosen, source, workers, False, None, None)
         if isinstance(source, Source) or not run.source.one_shot:
-            return find_engine(engine).explain(run)
+            return chosen.explain(run)
         # The compiler looks at a few records, which would then be missing from the iterator.
         run.source = as_source(iter(()))
-        blind = find_engine(engine).explain(run)
+        blind = chosen.explain(run)
         return Explanation(
             blind.engine,
             f"{blind.reason} (the types of an iterator's records are not known, and may keep the "
@@ -122,6 +123,7 @@ class Job(Generic[Record, Result]):
 
     def _begin(
         self,
+        engine: Engine,
         source: Source[Record] | Iterable[Record],
         workers: int | None,
         progress: bool | None,
@@ -131,7 +133,7 @@ class Job(Generic[Record, Result]):
         return Run(
             self.mapper,
             self.reduction,
-            as_source(source),
+            engine.open_source(source),
             workers=workers,
             progress=progress,
             on_error=on_error,

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from redlib.engines.errors import Failure, JobError
 from redlib.engines.fold import Folder, Mapper, merge_into
 from redlib.engines.progress import Progress
+from redlib.sources import as_source
 
 if TYPE_CHECKING:
     from redlib.reductions import Accumulator, Aggregation
@@ -136,6 +137,10 @@ class Explanation(str):
 
 class Engine(ABC):
     """Maps a source's splits to partial results and merges them."""
+
+    def open_source(self, source: Source[Any] | Iterable[Any]) -> Source[Any]:
+        """The source for one run. An engine that has storage of its own lists the files there."""
+        return as_source(source)
 
     @abstractmethod
     def run(self, run: Run) -> Any:

@@ -159,8 +159,12 @@ def merge_into(total: Accumulator[Any, Any], later: Accumulator[Any, Any]) -> No
     try:
         total.merge(twin)
     except Exception as error:
-        message = f"the values of different records cannot be reduced together: {describe(error)}"
-        raise JobError(message) from error
+        raise merge_failure(error) from error
+
+
+def merge_failure(cause: Exception) -> JobError:
+    message = f"the values of different records cannot be reduced together: {describe(cause)}"
+    return JobError(message)
 
 
 def _as_it_is_now(value: Any) -> Any:

@@ -12,6 +12,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import IO, Any
 
+from redlib.sources.files import File, file_system, is_local
+
 FORMAT, VERSION = "redlib-result", 1
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
@@ -57,16 +59,24 @@ def write_part(file: IO[bytes], items: Iterable[tuple[Any, Any]]) -> None:
 def read_result(folder: str | os.PathLike[str]) -> Iterator[tuple[Any, Any]]:
     """The keys and values that `job.write` wrote, one at a time: `dict(read_result(folder))`."""
     folder = os.fspath(folder)
-    names = sorted(name for name in os.listdir(folder) if name.startswith("part-"))
+    listed = file_system(folder).list(folder)
+    parts = [file for file in listed if os.path.basename(file.path).startswith("part-")]
+    if not parts and is_local(folder):
+        os.listdir(folder)  # Raises if there is no such folder.
     expected = _count_parts(folder)
-    if len(names) != expected:
-        raise ValueError(f"{folder} was written with {expected} parts, but has {len(names)}")
-    return (entry for name in names for entry in _read_part(os.path.join(folder, name)))
+    if len(parts) != expected:
+        raise ValueError(f"{folder} was written with {expected} parts, but has {len(parts)}")
+    return (entry for part in parts for entry in _read_part(part))
+
+
+def _open(file: File) -> IO[bytes]:
+    return file_system(file.location).open(file)
 
 
 def _count_parts(folder: str) -> int:
+    path = os.path.join(folder, "_SUCCESS")
     try:
-        with open(os.path.join(folder, "_SUCCESS"), "rb") as file:
+        with _open(File(path, path, None)) as file:
             marker = json.load(file)
         kind, version, parts = marker["format"], marker["version"], int(marker["parts"])
     except FileNotFoundError:
@@ -78,15 +88,15 @@ def _count_parts(folder: str) -> int:
     return parts
 
 
-def _read_part(path: str) -> Iterator[tuple[Any, Any]]:
+def _read_part(part: File) -> Iterator[tuple[Any, Any]]:
     decode = json.JSONDecoder(object_hook=_from_json).decode
-    with open(path, "rb") as file:
+    with _open(part) as file:
         for number, line in enumerate(file, 1):
             try:
                 entry = decode(line.decode())
                 pair = entry["key"], entry["value"]
             except (ValueError, KeyError, TypeError, ArithmeticError, RecursionError) as error:
-                raise ValueError(f"{path}, line {number} is damaged: {error!r}") from error
+                raise ValueError(f"{part.path}, line {number} is damaged: {error!r}") from error
             yield pair
 
 

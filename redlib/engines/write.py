@@ -22,7 +22,7 @@ BUCKETS = 251
 
 def write_result(compute: Callable[[], Any], folder: str) -> None:
     """Write a result that fits in memory. It is computed once the folder is known to be free."""
-    _write_parts(lambda: [compute()], folder)
+    write_results(lambda: [compute()], folder)
 
 
 def write_folded(run: Run, fold: Callable[[Run], None], folder: str) -> None:
@@ -35,10 +35,11 @@ def write_folded(run: Run, fold: Callable[[Run], None], folder: str) -> None:
         fold(run)
         yield from spill.results()
 
-    _write_parts(results, folder)
+    write_results(results, folder)
 
 
-def _write_parts(results: Callable[[], Iterable[Any]], folder: str) -> None:
+def write_results(results: Callable[[], Iterable[Any]], folder: str) -> None:
+    """Write each result as a part of a new folder. They are drawn once it is known to be free."""
     if "://" in folder:
         raise ValueError(f"{folder} is not on this machine; write to it with a cluster's engine")
     if os.path.lexists(folder):

@@ -17,8 +17,11 @@ from redlib.sources.base import SourceError
 Path = str | os.PathLike[str]
 Paths = Path | Iterable[Path]
 
-SCHEMES: dict[str, str] = {}
+SCHEMES = {"hdfs": "redlib.engines.hadoop.hdfs"}
 """From a URL scheme to the module whose `FILE_SYSTEM` serves it."""
+
+MOUNTS: dict[str, FileSystem] = {}
+"""In a cluster's task: what serves each file that the task cannot open by its location."""
 
 _CLUTTER = frozenset({"_SUCCESS", "_temporary", "__MACOSX", "Thumbs.db", "desktop.ini"})
 
@@ -103,10 +106,18 @@ class LocalFiles:
 _LOCAL = LocalFiles()
 
 
-def file_system(location: str) -> FileSystem:
+def is_local(location: str) -> bool:
+    """Whether this process can open the location as a path."""
     scheme, separator, _ = location.partition("://")
-    if not separator or not scheme.isalnum():
+    return not (separator and scheme.isalnum()) and location not in MOUNTS
+
+
+def file_system(location: str) -> FileSystem:
+    if is_local(location):
         return _LOCAL
+    if location in MOUNTS:
+        return MOUNTS[location]
+    scheme = location.partition("://")[0]
     if scheme not in SCHEMES:
         raise SourceError(f"{location}: {scheme}:// is not a kind of storage that RedLib reads")
     system: FileSystem = import_module(SCHEMES[scheme]).FILE_SYSTEM

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from redlib.sources import pdfium_process
 from redlib.sources.base import SourceError
 from redlib.sources.decoding import Encoding
-from redlib.sources.files import File, OpenFile
+from redlib.sources.files import File, OpenFile, is_local
 
 _LARGEST_IN_MEMORY = 1 << 30
 _CRASHED = "pdfium crashed"
@@ -190,7 +190,7 @@ def _content(file: File) -> str | bytes:
     content = bytearray()
     try:
         with OpenFile(file) as opened:
-            if Encoding().is_plain(file) and "://" not in file.location:
+            if Encoding().is_plain(file) and is_local(file.location):
                 return file.location
             for piece in Encoding().stream(opened):
                 content += piece

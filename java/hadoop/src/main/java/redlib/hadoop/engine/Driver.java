@@ -6,16 +6,20 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.File;
 import java.io.FileDescriptor;
-import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -33,50 +37,79 @@ import redlib.hadoop.TaskMemory;
  * however Python ends.
  */
 public final class Driver {
+    private static final int STOP_SECONDS = 15;
+    private static final int TASK_STOP_SECONDS = 2;
+
     private JobConf conf;
     private Storage storage;
-    private Session session;
+    private volatile Session session;
 
     private Driver() {}
 
     /** The argument is a scratch folder, which is removed at the end. */
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws InterruptedException {
+        DataInputStream in = new DataInputStream(new BufferedInputStream(System.in));
         DataOutputStream out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
         System.setOut(System.err);
         Driver driver = new Driver();
+        // Calls have a thread of their own, so that the end of the input is seen during a long one.
+        ExecutorService calls = Executors.newSingleThreadExecutor();
         try {
-            driver.serve(new DataInputStream(new BufferedInputStream(System.in)), out);
+            while (true) {
+                String call = new String(readField(in), StandardCharsets.US_ASCII);
+                List<?> values = (List<?>) Cbor.decode(readField(in));
+                calls.execute(() -> reply(out, driver.answer(call, values)));
+            }
         } catch (IOException pythonHasGone) {
+            calls.shutdownNow();
+            calls.awaitTermination(STOP_SECONDS, TimeUnit.SECONDS);
             driver.answer("end", List.of());
         } finally {
-            ProcessHandle.current().descendants().collect(Collectors.toList()).forEach(ProcessHandle::destroyForcibly);
+            stopLocalTasks();
             FileUtil.fullyDelete(new File(arguments[0]));
             Runtime.getRuntime().halt(0);
         }
     }
 
-    private void serve(DataInputStream in, DataOutputStream out) throws IOException {
-        while (true) {
-            String call = new String(in.readNBytes(in.readInt()), StandardCharsets.US_ASCII);
-            byte[] arguments = new byte[in.readInt()];
-            in.readFully(arguments);
-            List<Object> answer = answer(call, (List<?>) Cbor.decode(arguments));
-            for (byte[] field : List.of(((String) answer.get(0)).getBytes(StandardCharsets.US_ASCII),
-                    Cbor.encode(answer.get(1)))) {
+    /** Waits for the local runner's threads, since one that is still failing would make the folder again. */
+    private static void stopLocalTasks() throws InterruptedException {
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(TASK_STOP_SECONDS);
+        while (System.nanoTime() < deadline && Thread.getAllStackTraces().keySet().stream()
+                .anyMatch(thread -> !thread.isDaemon() && thread != Thread.currentThread())) {
+            ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+            Thread.sleep(10);
+        }
+    }
+
+    private static byte[] readField(DataInputStream in) throws IOException {
+        byte[] field = new byte[in.readInt()];
+        in.readFully(field);
+        return field;
+    }
+
+    private static void reply(DataOutputStream out, List<byte[]> fields) {
+        try {
+            for (byte[] field : fields) {
                 out.writeInt(field.length);
                 out.write(field);
             }
             out.flush();
+        } catch (IOException pythonHasGone) {
+            // The main thread sees that too.
         }
     }
 
-    private List<Object> answer(String call, List<?> arguments) {
+    private List<byte[]> answer(String call, List<?> arguments) {
         try {
-            return Arrays.asList("value", perform(call, arguments));
-        } catch (Exception | LinkageError e) {
-            return List.of(e instanceof FileNotFoundException ? "missing" : "error",
-                List.of(Signals.describe(e), Signals.trace(e)));
+            return message("value", perform(call, arguments));
+        } catch (Exception | Error e) {
+            String kind = e instanceof FileNotFoundException ? "missing" : "error";
+            return message(kind, List.of(Signals.describe(e), Signals.trace(e)));
         }
+    }
+
+    private static List<byte[]> message(String kind, Object content) {
+        return List.of(kind.getBytes(StandardCharsets.US_ASCII), Cbor.encode(content));
     }
 
     private Object perform(String call, List<?> arguments) throws Exception {
@@ -84,8 +117,6 @@ public final class Driver {
         switch (call) {
             case "configure":
                 return configure((Map<?, ?>) first);
-            case "setting":
-                return conf.get((String) first);
             case "read":
                 return storage.read(arguments);
             case "begin":
@@ -134,7 +165,7 @@ public final class Driver {
                 storage.publish(path, ((Bytes) arguments.get(1)).toArray());
                 return null;
             case "upload":
-                try (InputStream in = new FileInputStream((String) arguments.get(1));
+                try (InputStream in = Files.newInputStream(Paths.get((String) arguments.get(1)));
                         OutputStream out = system.create(path)) {
                     return in.transferTo(out);
                 }

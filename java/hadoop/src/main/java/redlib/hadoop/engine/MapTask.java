@@ -90,7 +90,7 @@ public final class MapTask implements MapRunnable<Task, NullWritable, BytesWrita
             }
         }, () -> replies.add(END), reporter);
         PipeMapRunner<BytesWritable, BytesWritable, BytesWritable, BytesWritable> streaming = new PipeMapRunner<>();
-        Python.start(() -> streaming.configure(Python.configure(conf, "map")));
+        Python.start(conf, () -> streaming.configure(Python.configure(conf, "map")));
         python.call(() -> streaming.run(feed(replies), python, reporter));
         python.checkDone();
     }

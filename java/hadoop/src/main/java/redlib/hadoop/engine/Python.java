@@ -132,12 +132,13 @@ final class Python implements OutputCollector<BytesWritable, BytesWritable> {
     }
 
     /** Starts the process, by a call to Streaming's {@code configure}. */
-    static void start(Signals.Work configure) throws IOException {
+    static void start(JobConf job, Signals.Work configure) throws IOException {
         try {
             configure.run();
         } catch (RuntimeException e) {
-            throw new Failure("Python could not be started on a node (" + Signals.describe(e) + "); name one with"
-                + " Hadoop(python=...), or ship one with Hadoop(environment=...)", null, e);
+            throw new Failure(interpreter(Settings.of(job)) + " could not be started on a node ("
+                + Signals.describe(e) + "); name a Python with Hadoop(python=...), or ship one with"
+                + " Hadoop(environment=...)", null, e);
         }
     }
 

@@ -84,7 +84,7 @@ public final class ReduceTask implements Reducer<BytesWritable, BytesWritable, T
         if (python == null) {
             python = new Python(this::write, () -> {}, reporter);
             streaming = new PipeReducer();
-            Python.start(() -> streaming.configure(Python.configure(conf, "reduce")));
+            Python.start(conf, () -> streaming.configure(Python.configure(conf, "reduce")));
             try (Storage storage = new Storage(conf)) {
                 send(settings.plan(storage));
             }
