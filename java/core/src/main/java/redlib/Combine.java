@@ -28,6 +28,11 @@ public final class Combine<T> extends Aggregation<T, List<T>, T> implements Redu
         this.commutative = commutative;
     }
 
+    /** Returns the function that this wraps. */
+    public Reduction<T> function() {
+        return function;
+    }
+
     @Override
     public T reduce(T first, T second) {
         return function.reduce(function.copy(first), function.copy(second));
