@@ -6,14 +6,14 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
-from redlib.reductions import as_aggregation
-
 from redlib.compiler.errors import CompileError
 from redlib.compiler.ir.tidy import tidy
 from redlib.compiler.ir.types import layout
 from redlib.compiler.java.printer import print_java
+from redlib.compiler.python.builder import TooLargeError
 from redlib.compiler.python.data import encode
 from redlib.compiler.python.mapper import lower_mapper
+from redlib.reductions import as_aggregation
 
 __all__ = ["CompileError", "Program", "compile_mapper"]
 
@@ -40,7 +40,13 @@ def compile_mapper(
         raise CompileError(f"{reduction!r} depends on the order of its values")
     if not aggregation.portable:
         raise CompileError(f"{reduction!r} is written in Python; compiled jobs need the built-ins")
-    module = lower_mapper(mapper, aggregation, examples)
-    module.body = tidy(module.body)
-    name, source = print_java(module)
+    try:
+        module = lower_mapper(mapper, aggregation, examples)
+        module.body = tidy(module.body)
+        name, source = print_java(module)
+    except (TooLargeError, RecursionError):
+        raise CompileError(
+            "the mapper is too large or too deeply nested to compile, with its helpers inlined; "
+            "a table in a dict takes the place of a long chain of cases"
+        ) from None
     return Program(name, source, layout(module.record.type), encode(module.captured()))

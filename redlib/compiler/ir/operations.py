@@ -50,7 +50,7 @@ _SIGNATURES = {
         int.compare_float: int float -> float
         float.add float.subtract float.multiply float.copysign float.atan2: float float -> float
         float.rounding_error: float float -> float
-        float.negate float.abs float.atan float.tanh float.ordinary: float -> float
+        float.negate float.abs float.atan float.tanh: float -> float
         float.is_nan float.is_infinite float.is_finite float.is_integer: float -> bool
         number.pack: float bool -> number
         number.value: number -> float
@@ -110,6 +110,7 @@ _SIGNATURES = {
     """,
     Effect.FAILS: """
         require: bool -> void
+        record.require_any_field: any -> void
         optional.present: any -> item
         int.power: int int -> int
         float.square: float -> float

@@ -25,7 +25,7 @@ def declarations(body: list[Stmt], given: Var) -> dict[Stmt, list[Var]]:
             way = [*outer, _Step(id(block), statement)]
             if isinstance(statement, For):
                 counters.add(statement.index)
-            for variable in _mentioned(statement):
+            for variable in mentioned(statement):
                 first = ways.setdefault(variable, way)
                 shared = sum(a.block == b.block for a, b in zip(first, way, strict=False))
                 ways[variable] = first[:shared]
@@ -44,7 +44,7 @@ def declarations(body: list[Stmt], given: Var) -> dict[Stmt, list[Var]]:
     return declared
 
 
-def _mentioned(statement: Stmt) -> list[Var]:
+def mentioned(statement: Stmt) -> list[Var]:
     read = subexpressions(statement.value) if isinstance(statement, Headed) else ()
     written = [statement.target] if isinstance(statement, Assign) else []
     return [node for node in read if isinstance(node, Var)] + written
@@ -53,5 +53,5 @@ def _mentioned(statement: Stmt) -> list[Var]:
 def _sets(statement: Stmt, variable: Var) -> bool:
     """Whether a statement is sure to assign a variable before it is read."""
     if isinstance(statement, Assign):
-        return statement.target is variable and _mentioned(statement).count(variable) == 1
+        return statement.target is variable and mentioned(statement).count(variable) == 1
     return variable.temporary and isinstance(statement, If)

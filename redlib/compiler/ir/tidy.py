@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 
 from redlib.compiler.ir.nodes import (
@@ -32,11 +33,13 @@ from redlib.compiler.ir.operations import Effect
 from redlib.compiler.ir.types import BOOL
 
 _LARGEST_EXPRESSION = 12
+_LONGEST_LOOK = 40
 _OPPOSITES = {"eq": "ne", "ne": "eq"}
 
 
 def tidy(body: list[Stmt]) -> list[Stmt]:
     body = _flatten(_without_dead(body, _live_variables(body)))
+    _name_temporaries(body)
     reads = Counter(node for node in expressions_in(body) if isinstance(node, Var))
     writes = Counter(node.target for node in walk(body) if isinstance(node, Assign))
     return _nest(body, reads, writes)
@@ -76,6 +79,38 @@ def _without_dead(block: list[Stmt], live: set[Var]) -> list[Stmt]:
         elif effect_of(statement.value) > Effect.READS:
             kept.append(Do(statement.value))
     return kept
+
+
+def _name_temporaries(body: list[Stmt]) -> None:
+    """Where a variable only ever copies a temporary of its block, lets that do for both."""
+    writes = Counter(node.target for node in walk(body) if isinstance(node, Assign))
+    reads = Counter(node for node in expressions_in(body) if isinstance(node, Var))
+    same: dict[Var, Var] = {}
+    for block in (body, *(inner for statement in walk(body) for inner in statement.blocks())):
+        settled: set[Var] = set()
+        for at, statement in enumerate(block):
+            if not isinstance(statement, Assign) or writes[target := statement.target] > 1:
+                continue
+            source = statement.value
+            if (
+                isinstance(source, Var)
+                and source in settled
+                and _is_local(target, block[at:], reads)
+            ):
+                same[target] = kept = same.get(source, source)
+                if kept.temporary and not target.temporary:
+                    kept.name, kept.temporary = target.name, False
+            settled.add(target)
+        block[:] = [s for s in block if not (isinstance(s, Assign) and s.target in same)]
+    for statement in walk(body):
+        if isinstance(statement, Headed):
+            statement.value = _substituted(statement.value, same)
+
+
+def _is_local(variable: Var, block: list[Stmt], reads: Counter[Var]) -> bool:
+    """Whether all reads of a variable are in the next few statements."""
+    uses = (node for node in expressions_in(block[:_LONGEST_LOOK]) if node is variable)
+    return sum(1 for _ in uses) == reads[variable]
 
 
 def _flatten(block: list[Stmt]) -> list[Stmt]:
@@ -137,7 +172,7 @@ def _nest(block: list[Stmt], reads: Counter[Var], writes: Counter[Var]) -> list[
             single = last.target.temporary and reads[last.target] == writes[last.target] == 1
             if not single or not _can_move(last, statement):
                 break
-            statement.value = _substituted(statement.value, last)
+            statement.value = _substituted(statement.value, {last.target: last.value})
             nested.pop()
         nested += _straightened(statement) if isinstance(statement, If) else [statement]
     return nested
@@ -186,11 +221,11 @@ def _can_move(assignment: Assign, user: Headed) -> bool:
     )
 
 
-def _substituted(expr: Expr, assignment: Assign) -> Expr:
+def _substituted(expr: Expr, values: Mapping[Var, Expr]) -> Expr:
     if isinstance(expr, Call):
-        args = tuple(_substituted(arg, assignment) for arg in expr.args)
+        args = tuple(_substituted(arg, values) for arg in expr.args)
         return negation(args[0]) if expr.op == "not" else Call(expr.op, args, expr.type)
-    return assignment.value if expr is assignment.target else expr
+    return values.get(expr, expr) if isinstance(expr, Var) else expr
 
 
 def _size(expr: Expr) -> int:

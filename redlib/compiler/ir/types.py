@@ -65,6 +65,16 @@ class Tuple(Type):
 
 
 @dataclass(frozen=True)
+class Row(Type):
+    """A list in a record whose items are unlike, so that it can only be taken apart."""
+
+    items: tuple[Type, ...]
+
+    def __str__(self) -> str:
+        return f"list[{' | '.join(dict.fromkeys(map(str, self.items)))}]"
+
+
+@dataclass(frozen=True)
 class Sequence(Type):
     """Any number of items. One that is not `mutable` never changes."""
 
@@ -79,7 +89,8 @@ class Sequence(Type):
 
 @dataclass(frozen=True)
 class Table(Type):
-    """A dict, or with no `value` a set. `default` is `Counter` or a `defaultdict`'s factory."""
+    """A dict, or with no `value` a set. `default` marks a variant: `Counter`, `frozenset`, or a
+    `defaultdict`'s factory."""
 
     key: Type
     value: Type | None = None
@@ -127,7 +138,7 @@ def kind(type: Type) -> str:
             return "set" if type.value is None else "dict"
         case Fields():
             return "dict"
-    return "match" if isinstance(type, Match) else "optional"
+    return type.__class__.__name__.lower()
 
 
 def optional(type: Type) -> Type:
@@ -161,7 +172,7 @@ def parts(type: Type) -> tuple[Type, ...]:
     match type:
         case Optional() | Sequence():
             return (type.item,)
-        case Tuple():
+        case Tuple() | Row():
             return type.items
         case Table():
             return (type.key,) if type.value is None else (type.key, type.value)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 
-from redlib.compiler.ir.nodes import Block, Captured, Module
+from redlib.compiler.ir.nodes import Block, Captured, For, Module, walk
 from redlib.compiler.ir.scopes import declarations
 from redlib.compiler.ir.types import CASES, INT, REGEX, TEXT, Sequence, Tuple, Type
 from redlib.compiler.java.expressions import Expressions, from_cell, java_type
 from redlib.compiler.java.names import Names, class_name, literal
 from redlib.compiler.java.outputs import Outputs
+from redlib.compiler.java.parts import shared_variables, split_if_long
 from redlib.compiler.java.statements import Statements, indented
 
 _PACKAGES = {
@@ -66,8 +67,19 @@ def _map_method(module: Module, expressions: Expressions, outputs: Outputs) -> l
     body, leave = module.body, None
     if body and type(last := body[-1]) is Block:
         body, leave = [*body[:-1], *last.body], last.label
-    statements = Statements(expressions, outputs, declarations(body, module.record), leave)
-    return [head, *indented(statements.block(body)), "}"]
+    body = split_if_long(body)
+    declared = declarations(body, module.record)
+    shared = shared_variables(body, declared, module.record)
+    statements = Statements(expressions, outputs, declared, shared, leave)
+    lines = statements.block(body)
+    if module.record in shared:
+        lines.insert(0, "this.{0} = {0};".format(expressions.code(module.record)))
+    counters = {loop.index for loop in walk(body) if isinstance(loop, For)}
+    fields = [
+        f"private {'int' if each in counters else java_type(each.type)} {expressions.code(each)};"
+        for each in shared
+    ]
+    return [head, *indented(lines), "}", *statements.methods, *([""] if fields else []), *fields]
 
 
 def _constants(captured: list[Captured], expressions: Expressions) -> tuple[list[str], list[str]]:

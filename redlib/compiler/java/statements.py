@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from redlib.compiler.ir.nodes import (
     Assign,
@@ -27,6 +27,7 @@ from redlib.compiler.ir.nodes import (
 from redlib.compiler.ir.operations import OPERATIONS
 from redlib.compiler.java.expressions import Expressions, java_type
 from redlib.compiler.java.outputs import Outputs
+from redlib.compiler.java.parts import Part
 
 _RAISED = {
     ValueError: "Raised.VALUE_ERROR",
@@ -34,6 +35,7 @@ _RAISED = {
     KeyError: "Raised.KEY_ERROR",
     ZeroDivisionError: "Raised.ZERO_DIVISION_ERROR",
 }
+_Exits = dict[tuple[type[Break | Continue], Label], int]
 _CHECK = "memory.checkCancelled();"
 
 
@@ -49,13 +51,20 @@ class Statements:
         expressions: Expressions,
         outputs: Outputs,
         declared: dict[Stmt, list[Var]],
-        leave: Label | None = None,
+        shared: Collection[Var],
+        leave: Label | None,
     ) -> None:
+        self.methods: list[str] = []
+        """The lines of the methods for the parts of a long body."""
         self._expressions = expressions
         self._code = expressions.code
         self._names = expressions.names
         self._outputs = outputs
-        self._declared = declared
+        self._declared = {at: [v for v in each if v not in shared] for at, each in declared.items()}
+        self._shared = shared
+        self._exits: _Exits | None = None
+        """In a part, the jumps out of it. Its method returns the number of the one to make."""
+        self._open: set[Label] = set()
         self._leave = leave
         self._loops: list[Label] = []
         self._named: set[Label] = set()
@@ -88,6 +97,13 @@ class Statements:
                 return self._if(statement)
             case Block():
                 return self._labelled(statement)
+            case Part():
+                return self._part(statement)
+            case Break(label) | Continue(label) if (
+                self._exits is not None and label not in self._open
+            ):
+                jump = statement.__class__, label
+                return [f"return {self._exits.setdefault(jump, len(self._exits) + 1)};"]
             case Break(label) if label is self._leave:
                 return ["return;"]
             case Break(label):
@@ -113,7 +129,8 @@ class Statements:
         return [*lines, "} else {", *indented(self.block(choice.otherwise)), "}"]
 
     def _labelled(self, block: Block) -> list[str]:
-        head, checks = "", []
+        head, checks = "", list[str]()
+        self._open.add(block.label)
         if isinstance(block, Loop):
             head, checks = self._loop_head(block)
             self._loops.append(block.label)
@@ -129,14 +146,32 @@ class Statements:
             return "while (true) ", [_CHECK]
         index, count = self._code(loop.index), self._code(loop.value)
         checks = [_CHECK] if any(isinstance(inner, Loop) for inner in walk(loop.body)) else []
+        start = f"{index} = 0" if loop.index in self._shared else f"int {index} = 0"
         if isinstance(loop.value, Const) and 0 <= loop.value.value < 2**16:
-            return f"for (int {index} = 0; {index} < {loop.value.value}; {index}++) ", checks
+            return f"for ({start}; {index} < {loop.value.value}; {index}++) ", checks
         if not loop.bounded:
             checks = checks or [f"if (({index} & 0xFFFF) == 0xFFFF) {{", f"    {_CHECK}", "}"]
         if not (isinstance(loop.value, Call) and loop.value.op == "seq.length"):
             count = f"Ints.turns({count})"
         end = self._names.fresh("end")
-        return f"for (int {index} = 0, {end} = {count}; {index} < {end}; {index}++) ", checks
+        if loop.index in self._shared:
+            return f"for (int {end} = {count} + ({start}); {index} < {end}; {index}++) ", checks
+        return f"for ({start}, {end} = {count}; {index} < {end}; {index}++) ", checks
+
+    def _part(self, part: Part) -> list[str]:
+        outer = self._exits, self._open, self._loops
+        exits: _Exits = {}
+        self._exits, self._open, self._loops = exits, set(), []
+        body = self.block(part.body)
+        self._exits, self._open, self._loops = outer
+        name, taken = self._names.fresh("part"), self._names.fresh("exit")
+        # Java lets a statement follow an `if` whether or not its block can end.
+        lines = ["if (true) {", *indented(body), "}", "return 0;"]
+        self.methods += ["", f"private int {name}() {{", *indented(lines), "}"]
+        call = [f"int {taken} = {name}();" if exits else f"{name}();"]
+        for (jump, label), number in exits.items():
+            call += [f"if ({taken} == {number}) {{", *indented(self._statement(jump(label))), "}"]
+        return call
 
     def _jump(self, word: str, label: Label) -> str:
         if self._loops[-1:] == [label]:

@@ -22,7 +22,7 @@ from redlib.compiler.ir.types import (
 )
 from redlib.compiler.python.values import Mixed, UnsupportedError, Value
 
-MAX_STATEMENTS = 50_000
+MAX_STATEMENTS = 100_000
 """The most that are written for one mapper, counting those that are written again."""
 
 
@@ -35,13 +35,14 @@ class Restart(Exception):
 
 
 class TooLargeError(Exception):
-    pass
+    """More than `MAX_STATEMENTS` have been written."""
 
 
 @dataclass
 class Facts:
-    """What later code has shown about earlier code. Each only grows, so restarts come to an end."""
+    """What later code has shown about earlier code. Types only grow, so restarts come to an end."""
 
+    record: Type | None = None
     containers: dict[Hashable, Type] = field(default_factory=dict)
     """The type of the container made at each origin."""
     tables: set[Hashable] = field(default_factory=set)
@@ -129,6 +130,8 @@ class Builder:
 
     def need_table(self, origins: Origins) -> NoReturn:
         self.facts.tables |= origins
+        self.facts.record = None
+        self.facts.containers.clear()
         raise Restart
 
     def _learn(self, origin: Hashable, type: Type) -> Type:

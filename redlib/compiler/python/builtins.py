@@ -48,6 +48,7 @@ _CLASSES = {
     "none": type(None),
     "decimal": Decimal,
     "list": list,
+    "row": list,
     "tuple": tuple,
     "dict": dict,
     "set": set,

@@ -81,6 +81,8 @@ class Inliner(Flow):
             elif type(target) is partial:
                 inner, args = target.func, (*map(own, target.args), *args)
                 keywords = {name: own(value) for name, value in target.keywords.items()} | keywords
+            elif inspect.isbuiltin(target) and target == dict.fromkeys:
+                inner = prelude.from_keys
             elif type(target) is _CACHED:
                 inner = target.__wrapped__
             elif type(target) is operator.itemgetter and len(keys := target.__reduce__()[1]) < 3:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from redlib.compiler.ir.nodes import Const, Expr
-from redlib.compiler.ir.types import BOOL, TEXT, Optional, Scalar, Type, kind, parts
+from redlib.compiler.ir.types import BOOL, TEXT, Fields, Optional, Scalar, Type, kind, parts
 from redlib.compiler.python import tables
 from redlib.compiler.python.captured import why_not_data
 from redlib.compiler.python.conversions import (
@@ -38,7 +38,6 @@ from redlib.compiler.python.values import (
     describe,
     flavour,
     kind_of,
-    type_of,
 )
 
 _TRUE, _FALSE = const(True), const(False)
@@ -58,13 +57,13 @@ def truth(flow: Flow, value: Value = _FALSE, /) -> Expr:
             return retyped(flow, value, BOOL)
         case Expr() if value.type == TEXT:
             return negate(flow, flow.call("text.is_empty", value))
+        case Expr(type=Fields()):
+            flow.call("record.require_any_field", value)
+            return _TRUE
         case Items():
             return const(bool(value.values))
         case Known() if not callable(value.value):
             raise why_not_data(value)
-    fields = getattr(type_of(value), "types", None)
-    if fields and fields.keys() - getattr(type_of(value), "may_lack"):  # noqa: B009
-        return _TRUE
     if kind_of(value) in NUMERIC:
         return retyped(flow, compare(flow, "ne", value, const(0), exact=True), BOOL)
     if kind_of(value) in ("match", "iterator", "object") or isinstance(value, Entry):
@@ -229,7 +228,7 @@ def _compare_sequences(flow: Flow, op: str, left: Value, right: Value) -> Expr:
 
 
 def check_comparable(type: Type) -> None:
-    if kind(type) in ("set", "dict", "array", "match"):
+    if kind(type) in ("set", "dict", "array", "match", "row"):
         raise UnsupportedError(f"comparing {type} inside a container is not compiled")
     for part in parts(type):
         check_comparable(part)

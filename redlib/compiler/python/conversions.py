@@ -9,6 +9,7 @@ from redlib.compiler.ir.types import (
     OUTSIDE,
     Fields,
     Optional,
+    Row,
     Scalar,
     Sequence,
     Table,
@@ -31,6 +32,9 @@ from redlib.compiler.python.values import (
     kind_of,
     type_of,
 )
+
+_SIMPLE = ("int", "float", "bool", "text")
+_LONGEST_DISPLAY = 16
 
 
 def present(b: Builder, value: Value) -> Value:
@@ -98,6 +102,14 @@ def spread(b: Builder, value: Value) -> Items | None:
     return value if isinstance(value, Items) else None
 
 
+def opened(b: Builder, value: Value) -> Value:
+    """As `plain`, for a value that is only taken apart: a row will do as well as a tuple."""
+    value = plain(b, value)
+    if isinstance(value, Expr) and isinstance(value.type, Row):
+        return retyped(b, value, Tuple(value.type.items))
+    return value
+
+
 def mixed(b: Builder, value: Value) -> Mixed:
     if isinstance(value, Mixed):
         return value
@@ -144,13 +156,24 @@ def store(b: Builder, value: Value, type: Type | None = None) -> Expr:
     if isinstance(type, Tuple | Sequence) and (items := spread(b, value)):
         types = type.items if isinstance(type, Tuple) else [type.item] * len(items.values)
         cells = [store(b, item, part) for item, part in zip(items.values, types, strict=True)]
-        return b.call("seq.make", *cells, type=type)
+        return _sequence_of(b, cells, type)
     own = type_of(value)
     if isinstance(own, Sequence | Table) and isinstance(type, Sequence | Table):
         if own.origins and OUTSIDE not in own.origins:
             b.widen(own.origins, type)
             raise Restart
     raise UnsupportedError(f"compiled code cannot use {describe(value)} as {type}")
+
+
+def _sequence_of(b: Builder, cells: list[Expr], type: Type) -> Expr:
+    fixed = [c.value for c in cells if isinstance(c, Const | Captured) and kind(c.type) in _SIMPLE]
+    if len(fixed) == len(cells) > 1 and -(2**63) not in fixed:
+        return Captured("items", type, tuple(fixed))
+    if len(cells) <= _LONGEST_DISPLAY:
+        return b.call("seq.make", *cells, type=type)
+    halves = cells[: len(cells) // 2], cells[len(cells) // 2 :]
+    made = (_sequence_of(b, h, Tuple(tuple(cell.type for cell in h))) for h in halves)
+    return b.call("seq.concat", *made, type=type)
 
 
 def retyped(b: Builder, expr: Expr, type: Type) -> Expr:

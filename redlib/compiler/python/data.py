@@ -23,6 +23,7 @@ from redlib.compiler.ir.types import (
     TEXT,
     Fields,
     Optional,
+    Row,
     Scalar,
     Sequence,
     Table,
@@ -99,11 +100,13 @@ class _Captured:
         if cls is not list and len(lengths) == 1:
             short = max(lengths) <= LONGEST_TUPLE or cls is not tuple
             if short or len(set(map(type, chain.from_iterable(values))) - {int, float}) > 1:
-                columns = enumerate(zip(*values, strict=True))
-                items = tuple(self.infer(column, (*path, at)) for at, column in columns)
-                return Tuple(items, getattr(cls, "_fields", None))
+                return Tuple(self._columns(values, path), getattr(cls, "_fields", None))
         item = self.infer(list(chain.from_iterable(values)), (*path, ...))
         return Sequence(item, "list" if cls is list else "tuple", origins=_OUTSIDE)
+
+    def _columns(self, rows: Collection[Any], path: _Path) -> tuple[Type, ...]:
+        columns = enumerate(zip(*rows, strict=True))
+        return tuple(self.infer(column, (*path, at)) for at, column in columns)
 
     def _table(self, values: Collection[Any], path: _Path, default: type | None = None) -> Type:
         items = self.infer([item for table in values for item in table.values()], (*path, ...))
@@ -123,6 +126,9 @@ class _Records(_Captured):
         self._tables = tables
 
     def _mixture(self, groups: dict[type, list[Any]], path: _Path) -> Type:
+        if path[-1:] == (...,) and self._are_unlike(groups):
+            names = " and ".join(sorted(cls.__name__ for cls in groups))
+            raise UnsupportedError(f"one container mixes {names}")
         has_none = groups.pop(type(None), None)
         usual = max(groups, key=lambda cls: (len(groups[cls]), cls.__name__))
         if usual in (int, float) and {int, float} <= groups.keys():
@@ -136,7 +142,13 @@ class _Records(_Captured):
             return _SCALARS[cls]
         if issubclass(cls, Mapping):
             return self._table(values, path) if path in self._tables else Fields([*values], path)
+        if cls is list and len(set(map(len, values))) == 1:
+            if all(self._are_unlike(map(type, row)) for row in values):
+                return Row(self._columns(values, path))
         return self._sequence(cls, values, path)
+
+    def _are_unlike(self, classes: Iterable[type]) -> bool:
+        return len({float if cls is int else cls for cls in classes} - {type(None)}) > 1
 
 
 def is_named_tuple(cls: object) -> bool:
@@ -149,7 +161,7 @@ def is_named_tuple(cls: object) -> bool:
 
 
 def check_hashable(type: Type) -> None:
-    if kind(type) in ("list", "set", "dict", "array", "match"):
+    if kind(type) in ("list", "set", "dict", "array", "match", "row"):
         raise UnsupportedError(f"{type} cannot be a key in compiled code; use a tuple")
     for part in parts(type):
         check_hashable(part)

@@ -9,6 +9,7 @@ from functools import partial
 
 from redlib.compiler.errors import CompileError
 from redlib.compiler.ir.nodes import Expr
+from redlib.compiler.ir.types import Match, without_none
 from redlib.compiler.python import comparisons, operators, sequences, tables
 from redlib.compiler.python.captured import capture
 from redlib.compiler.python.comparisons import both, either, negate, truth
@@ -176,7 +177,7 @@ class Expressions:
         rest, test = partial(self._BoolOp, node, at + 1), truth(self.flow, first)
         if isinstance(node.op, ast.Or):
             return self.flow.choose(test, partial(present, self.flow, first), rest)
-        if kind_of(first) == "optional" and "re.Match" in str(getattr(first, "type", "")):
+        if isinstance(first, Expr) and isinstance(without_none(first.type), Match):
             first = const(None)
         return self.flow.choose(test, rest, lambda: first)
 

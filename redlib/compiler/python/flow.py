@@ -78,6 +78,8 @@ class Flow(Builder, ABC):
         """Where in the user's source the compiler is."""
         self.unordered_loops = 0
         """How many loops over a set have been written."""
+        self.unordered_depth = 0
+        """How many of those the compiler is inside."""
         self.unrolls_names = False
         """Whether loops over short captured lists of text are written out, to index the record."""
         self.splits: dict[int, tuple[Expr, Expr, Expr]] = {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -14,12 +15,15 @@ from redlib.compiler.python.registry import function
 from redlib.compiler.python.sequences import new_sequence
 from redlib.compiler.python.values import (
     Consumer,
+    Lazy,
     Mixed,
     UnsupportedError,
     Value,
     const,
+    describe,
     flavour,
     kind_of,
+    type_of,
 )
 
 
@@ -43,6 +47,20 @@ def fail(flow: Flow, reason: Value | None = None) -> Value:
 def in_any_order(flow: Flow, items: Value) -> Value:
     """The same items, for a loop whose result does not depend on their order."""
     return lazy(flow, lambda consumer: iterate(flow, items, Consumer(consumer.take, True)))
+
+
+@_intrinsic
+def iterator(flow: Flow, value: Value) -> Value:
+    if not isinstance(value, Lazy):
+        raise UnsupportedError(f"{describe(value)} is not an iterator; wrap it in iter()")
+    return value
+
+
+@_intrinsic
+def counter(flow: Flow, value: Value) -> Value:
+    if getattr(type_of(value), "default", None) is not Counter:
+        raise UnsupportedError(f"{describe(value)} is not a Counter")
+    return value
 
 
 @_intrinsic

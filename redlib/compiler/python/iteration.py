@@ -24,7 +24,7 @@ from redlib.compiler.python.captured import capture, why_not_data
 from redlib.compiler.python.conversions import (
     common_type,
     held,
-    plain,
+    opened,
     spread,
     storable,
     store,
@@ -65,7 +65,7 @@ def lazy(flow: Flow, run: Callable[[Consumer], object]) -> Lazy:
 
 
 def iterate(flow: Flow, iterable: Value, consumer: Consumer) -> None:
-    iterable = plain(flow, iterable)
+    iterable = opened(flow, iterable)
     if isinstance(iterable, Lazy):
         flow.read(iterable.token)
         flow.bind(iterable.token, _USED)
@@ -76,15 +76,18 @@ def iterate(flow: Flow, iterable: Value, consumer: Consumer) -> None:
     elif isinstance(iterable, Expr) and iterable.type == TEXT:
         _characters(flow, iterable, consumer)
     else:
-        if is_unordered(iterable):
-            if not consumer.any_order:
-                raise UnsupportedError(
-                    "the result could depend on the order of a set, which only Python knows; "
-                    "go through sorted(...) of it"
-                )
-            flow.unordered_loops += 1
-        bounded = not isinstance(iterable, Span)
-        loop_over(flow, [indexed(flow, iterable)], lambda i: consumer.take(i[0]), bounded)
+        unordered, bounded = is_unordered(iterable), not isinstance(iterable, Span)
+        if unordered and not consumer.any_order:
+            raise UnsupportedError(
+                "the result could depend on the order of a set, which only Python knows; "
+                "go through sorted(...) of it"
+            )
+        flow.unordered_loops += unordered
+        flow.unordered_depth += unordered
+        try:
+            loop_over(flow, [indexed(flow, iterable)], lambda i: consumer.take(i[0]), bounded)
+        finally:
+            flow.unordered_depth -= unordered
 
 
 def is_unordered(value: Value) -> bool:
@@ -208,7 +211,7 @@ def view(flow: Flow, sequence: Expr) -> Expr:
 
 
 def length_of(flow: Flow, value: Value) -> Expr:
-    match value := plain(flow, value):
+    match value := opened(flow, value):
         case Items(values) | Expr(type=Tuple(items=values)):
             return const(len(values))
         case Span():
@@ -230,7 +233,7 @@ def length_of(flow: Flow, value: Value) -> Expr:
 
 def as_sequence(flow: Flow, iterable: Value, keep_list: bool = False) -> Expr:
     """The items of an iterable, for use at once."""
-    iterable = plain(flow, iterable)
+    iterable = opened(flow, iterable)
     if isinstance(iterable, Expr):
         if isinstance(iterable.type, Sequence):
             return iterable if keep_list else view(flow, iterable)

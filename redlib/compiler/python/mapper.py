@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from redlib.compiler.errors import CompileError
 from redlib.compiler.ir.nodes import Emit, Module, Refuse, Var, walk
-from redlib.compiler.ir.types import Fields
-from redlib.compiler.python.builder import Facts, Restart, TooLargeError
+from redlib.compiler.ir.types import Fields, Type
+from redlib.compiler.python.builder import Facts, Restart
 from redlib.compiler.python.calls import Inliner
 from redlib.compiler.python.data import record_type
 from redlib.compiler.python.values import Known, UnsupportedError
@@ -24,27 +25,25 @@ def lower_mapper(
     facts = Facts()
     try:
         for _ in range(MAX_RESTARTS):
-            try:
-                return _lower(mapper, reduction, examples, facts)
-            except Restart:
-                continue
+            facts.record = facts.record or _record_type(examples, facts)
+            with suppress(Restart):
+                return _lower(mapper, reduction, Var("record", facts.record, temporary=True), facts)
     except UnsupportedError as error:
         raise CompileError(str(error)) from None
-    except (TooLargeError, RecursionError):
-        raise CompileError("the mapper is too large to compile, with its helpers inlined") from None
     raise CompileError("the mapper's containers have no fixed type; does one hold itself?")
 
 
-def _lower(
-    mapper: Callable[..., Any], reduction: Reduction, examples: Collection[Any], facts: Facts
-) -> Module:
+def _record_type(examples: Collection[Any], facts: Facts) -> Type:
     try:
-        record = Var("record", record_type(examples, facts.tables), temporary=True)
+        return record_type(examples, facts.tables)
     except UnsupportedError as error:
-        raise UnsupportedError(
+        raise CompileError(
             f"the records cannot be given to compiled code: {error}; use text, numbers, or "
-            "tuples, lists and dicts of them"
+            "tuples, lists and dicts of them, and read a dict's fields by constant names"
         ) from None
+
+
+def _lower(mapper: Callable[..., Any], reduction: Reduction, record: Var, facts: Facts) -> Module:
     flow = Inliner(facts)
     flow.unrolls_names = isinstance(record.type, Fields)
     name = getattr(mapper, "__name__", type(mapper).__name__)

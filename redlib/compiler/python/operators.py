@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from functools import reduce
 
-from redlib.compiler.ir.nodes import Const, Expr
+from redlib.compiler.ir.nodes import Captured, Const, Expr
 from redlib.compiler.ir.types import TEXT, Sequence, kind
 from redlib.compiler.python import patterns, prelude, sequences, tables, texts
 from redlib.compiler.python.captured import attribute_of, capture, why_not_data
-from redlib.compiler.python.conversions import constant, expect, present, spread
+from redlib.compiler.python.conversions import constant, expect, opened, present, spread
 from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.formatting import percent
 from redlib.compiler.python.iteration import length_of
@@ -92,8 +92,8 @@ def subscript(flow: Flow, container: Value, index: Value) -> Value:
             return flow.call("chars.get", text, expect(flow, index, "int"))
         case "array", _ if isinstance(index, Items):
             return reduce(lambda row, at: subscript(flow, row, at), index.values, container)
-        case "list" | "tuple" | "array" | "range", _:
-            return sequences.item_of(flow, container, index)
+        case "list" | "tuple" | "array" | "range" | "row", _:
+            return sequences.item_of(flow, opened(flow, container), index)
         case "match", Expr() as match:
             return patterns.group(flow, match, index)
         case _, Known(value=list(items) | tuple(items), name=name):
@@ -139,6 +139,8 @@ def attribute(flow: Flow, owner: Value, name: str) -> Value:
         return Method(owner, name)
     if isinstance(owner, Known):
         return attribute_of(flow, owner, name)
+    if name in ("T", "shape", "size") and isinstance(owner, Captured) and kind_of(owner) == "array":
+        return capture(flow, getattr(owner.value, name), f"{owner.name}_{name}")
     if name == "shape" and isinstance(owner, Expr) and kind_of(owner) == "array":
         return Items(_shape(flow, owner))
     offered = sorted(each for receiver, each in METHODS if receiver == family(owner))

@@ -9,12 +9,15 @@ import functools
 import itertools
 import math
 import operator
+import re
 from typing import Any
 
 from redlib.compiler.python.intrinsics import (
+    counter,
     fail,
     in_any_order,
     is_float,
+    iterator,
     norm,
     rounding_error,
     same_item,
@@ -40,12 +43,18 @@ def all_(items: Any, /) -> Any:
 
 @function(min)
 def min_(*items: Any, key: Any = None, default: Any = ABSENT) -> Any:
-    return extreme(items[0] if len(items) == 1 else items, key, default, False)
+    return extreme(candidates(items, default), key, default, False)
 
 
 @function(max)
 def max_(*items: Any, key: Any = None, default: Any = ABSENT) -> Any:
-    return extreme(items[0] if len(items) == 1 else items, key, default, True)
+    return extreme(candidates(items, default), key, default, True)
+
+
+def candidates(args: Any, default: Any) -> Any:
+    if len(args) == 1:
+        return args[0]
+    return args if args and default is ABSENT else fail()
 
 
 def extreme(items: Any, key: Any, default: Any, greatest: Any) -> Any:
@@ -135,7 +144,7 @@ def iter_(items: Any, /) -> Any:
 
 @function(next)
 def next_(items: Any, default: Any = ABSENT, /) -> Any:
-    for item in items:
+    for item in iterator(items):
         return item
     return fail() if default is ABSENT else default
 
@@ -210,7 +219,7 @@ def count_into(counts: Any, items: Any) -> None:
 
 @method("dict", "most_common")
 def most_common(counts: Any, n: Any = None) -> Any:
-    ranked = sorted(counts.items(), key=lambda entry: entry[1], reverse=True)
+    ranked = sorted(counter(counts).items(), key=lambda entry: entry[1], reverse=True)
     return ranked if n is None else ranked[: max(n, 0)]
 
 
@@ -255,6 +264,16 @@ def compare_sets(op: Any, left: Any, right: Any) -> Any:
     if op == "lt" or op == "le":
         return (op == "le" or len(left) < len(right)) and issuperset(right, left)
     return (op == "ge" or len(left) > len(right)) and issuperset(left, right)
+
+
+@method("text", "splitlines")
+def splitlines(text: Any, /) -> Any:
+    lines = re.split("\r\n|[\n-\r\x1c-\x1e\x85\u2028\u2029]", text)
+    return lines if lines[-1] else lines[:-1]
+
+
+def from_keys(keys: Any, value: Any = None, /) -> Any:
+    return {key: value for key in keys}  # noqa: C420
 
 
 def has_any_affix(test: Any, text: Any, affixes: Any, *bounds: Any) -> Any:

@@ -12,7 +12,7 @@ from redlib.compiler.ir.types import NOTHING, Sequence, Type, bare, join, kind, 
 from redlib.compiler.python.conversions import (
     common_type,
     expect,
-    plain,
+    opened,
     retyped,
     spread,
     storable,
@@ -73,7 +73,7 @@ def list_of(flow: Flow, iterable: Value = _EMPTY, /) -> Value:
 
 @function(tuple)
 def tuple_of(flow: Flow, iterable: Value = _EMPTY, /) -> Value:
-    if items := spread(flow, iterable := plain(flow, iterable)):
+    if items := spread(flow, iterable := opened(flow, iterable)):
         return Items(items.values)
     return new_sequence(flow, snapshot(flow, iterable), "tuple")
 
@@ -136,7 +136,7 @@ def repeat(flow: Flow, sequence: Value, times: Value) -> Value:
 
 def unpack(flow: Flow, value: Value, count: int, star: int | None) -> list[Value]:
     """The values for `count` targets, of which the one at `star` takes the rest."""
-    value = plain(flow, value)
+    value = opened(flow, value)
     if id(value) in flow.splits and count and star is None:
         return _fields(flow, *flow.splits[id(value)][1:], count)
     needed = count if star is None else count - 1

@@ -20,8 +20,8 @@ from redlib.compiler.python.values import (
     Consumer,
     Items,
     Known,
-    Unusable,
     UnsupportedError,
+    Unusable,
     Value,
     const,
 )
@@ -169,15 +169,15 @@ class Statements(Expressions):
     def _For(self, node: ast.For) -> None:
         flow, iterable = self.flow, self.iterable(node.iter)
         consumer = self.frame.consumer
-        assigned = _independent_turns(node, consumer is not None and consumer.any_order)
-        sets_before = flow.unordered_loops
+        may_yield = consumer is not None and consumer.any_order
+        assigned = None if self.frame.function.is_prelude else _independent_turns(node, may_yield)
+        depth = flow.unordered_depth
 
         def write(after: Meeting) -> None:
             def take(item: Value) -> None:
-                in_set = flow.unordered_loops > sets_before
                 self.store(node.target, item)
                 self._turn(node.body, after)
-                for name in assigned or () if in_set else ():
+                for name in assigned if assigned and flow.unordered_depth > depth else ():
                     reason = f"{name} depends on the order of a set; loop over sorted(...) of it"
                     flow.bind(self.scope.key(name), Unusable(reason))
 

@@ -27,6 +27,7 @@ from redlib.compiler.python.conversions import (
     held,
     plain,
     present,
+    retyped,
     spread,
     storable,
     store,
@@ -84,10 +85,16 @@ def filled(flow: Flow, table: Expr, produce: Callable[[Consumer], object]) -> Ex
     return table
 
 
-@function(set, frozenset)
+@function(set)
 @method("set", "copy")
 def set_of(flow: Flow, iterable: Value = _EMPTY, /) -> Value:
     return filled(flow, new_table(flow, is_set=True), partial(iterate, flow, iterable))
+
+
+@function(frozenset)
+def frozen_set_of(flow: Flow, iterable: Value = _EMPTY, /) -> Value:
+    table, type = _table(flow, set_of(flow, iterable))
+    return retyped(flow, table, replace(type, default=frozenset))
 
 
 @function(dict)
@@ -149,6 +156,8 @@ def _table(flow: Flow, value: Value) -> tuple[Expr, Table]:
 
 def _changed(flow: Flow, table: Value, key: Value, value: Value | None) -> tuple[Expr, Table]:
     table, type = _table(flow, table)
+    if type.default is frozenset:
+        raise UnsupportedError("a frozenset cannot be changed")
     keys = _holding(flow, type.key, key, "keys")
     check_hashable(keys)
     values = type.value and value and _holding(flow, type.value, value, "values")

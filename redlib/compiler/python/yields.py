@@ -11,8 +11,6 @@ from functools import partial
 from itertools import combinations
 from typing import Any
 
-from redlib.reductions import Aggregation, Each, MapUnion
-
 from redlib.compiler.errors import CompileError
 from redlib.compiler.ir.nodes import Call, Emit, Expr
 from redlib.compiler.ir.types import (
@@ -28,6 +26,7 @@ from redlib.compiler.ir.types import (
     without_none,
 )
 from redlib.compiler.python.conversions import (
+    as_int,
     common_type,
     expect,
     plain,
@@ -52,7 +51,9 @@ from redlib.compiler.python.values import (
     const,
     describe,
     kind_of,
+    type_of,
 )
+from redlib.reductions import Aggregation, Count, Each, MapUnion
 
 Reduction = Aggregation[Any, Any, Any]
 _SAMPLES: dict[str, list[Any]] = {
@@ -134,6 +135,10 @@ def _leaf(flow: Flow, reduction: Reduction, value: Value) -> Value:
     """A value with each tuple spread, and with no None that the reduction would reject."""
     if kind_of(value) in ("none", "optional") and _rejection(reduction, [None]):
         value = present(flow, value)
+    if isinstance(reduction, Count) and type_of(value):
+        return const(1)
+    if kind_of(value) == "bool" and _counts_bools_as_ints(reduction):
+        return as_int(flow, value)
     if kind_of(value) == "dict":
         value = plain(flow, value)
     if isinstance(reduction, Each) and kind_of(value) in ("tuple", "list"):
@@ -143,13 +148,20 @@ def _leaf(flow: Flow, reduction: Reduction, value: Value) -> Value:
     for type in _within(common_type([storable(flow, value)])):
         if isinstance(type, Fields) or (isinstance(type, Tuple) and type.origins):
             plain(flow, Call("retype", (), type))
-        if kind(type) in ("array", "match"):
+        if kind(type) in ("array", "match", "row"):
             raise UnsupportedError(f"{type} cannot be yielded in compiled code; yield a tuple")
     if items := spread(flow, value):
         if _rejection(reduction, _samples(common_type([items]))):
             return Items(tuple(present(flow, item) for item in items.values))
         return items
     return value
+
+
+def _counts_bools_as_ints(reduction: Reduction) -> bool:
+    """If so they can go in a vector of ints, which is much the quicker."""
+    if _rejection(reduction, [True, 1]):
+        return False
+    return repr(reduction.reduce_all([True])) == repr(reduction.reduce_all([1]))
 
 
 def _emit(flow: Flow, keys: tuple[Expr, ...], leaf: Value) -> None:
@@ -235,7 +247,7 @@ def _within(type: Type) -> Iterator[Type]:
 
 
 def _rejection(reduction: Reduction, values: list[Any]) -> str | None:
-    """Why a reduction rejects some values, if it does. One written in Java speaks for itself."""
+    """Why a reduction rejects some values, if it does."""
     try:
         reduction.accumulator().add_all(values * 2)
     except (TypeError, ValueError, IndexError) as error:

@@ -41,6 +41,15 @@ public final class Cells {
         return Sequences.at(memory, record, position) != MISSING;
     }
 
+    /** Only the fields that a mapper reads are kept, so without one there is no telling if a record is empty. */
+    public static void requireAnyField(Memory memory, long record) {
+        int position = 0;
+        while (position < View.length(record) && !hasField(memory, record, position)) {
+            position++;
+        }
+        Unusual.unless(position < View.length(record));
+    }
+
     /** Packs an int-or-float. */
     public static long number(double value, boolean isInt) {
         return isInt ? numberOfInt((long) value) : Double.doubleToLongBits(value);

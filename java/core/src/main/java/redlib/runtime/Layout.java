@@ -29,6 +29,8 @@ public final class Layout {
         MISSING,
         /** A view of one cell for each part. */
         TUPLE,
+        /** A list of unlike items, as a view of one cell for each part. */
+        ROW,
         /** A list, as a view. */
         LIST,
         /** A tuple of any length, as a view. */
@@ -71,7 +73,7 @@ public final class Layout {
 
     /** The layout of the item at a position of a tuple or list. */
     public Layout item(int position) {
-        return parts[kind == Kind.TUPLE ? position : 0];
+        return parts[kind == Kind.TUPLE || kind == Kind.ROW ? position : 0];
     }
 
     /** The view of the items of a tuple or list. */

@@ -74,7 +74,8 @@ public final class Unmarshal {
     private long readCompound(Layout layout) {
         switch (layout.kind) {
             case TUPLE:
-                Unusual.unless(length('(') == layout.parts.length);
+            case ROW:
+                Unusual.unless(length(layout.kind == Kind.ROW ? '[' : '(') == layout.parts.length);
                 return items(layout, layout.parts.length);
             case SEQUENCE:
                 return items(layout, length('('));
