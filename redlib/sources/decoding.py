@@ -5,7 +5,10 @@ from __future__ import annotations
 import codecs
 import os
 from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
 from typing import NamedTuple
 
 from redlib.sources.base import SourceError
@@ -76,11 +79,21 @@ class Encoding(NamedTuple):
 
 
 def _decompress(opened: OpenFile, module: str) -> Iterator[bytes]:
-    library = import_module(module)
-    failure = getattr(library, "LZMAError", None) or import_module("zlib").error
+    library, failure = _library(module)
     try:
-        with library.open(opened) as stream:
+        with library.open(opened, "rb") as stream:
             while piece := stream.read(BLOCK):
                 yield piece
     except (OSError, EOFError, failure) as error:
         raise SourceError(f"{opened.file.path} cannot be decompressed: {error}") from error
+
+
+@cache
+def _library(module: str) -> tuple[ModuleType, type[Exception]]:
+    """A module with `open`, and what it raises for damaged data."""
+    if module != "gzip":
+        library = import_module(module)
+        return library, getattr(library, "LZMAError", OSError)
+    if find_spec("isal") is None:  # It inflates faster than zlib, but is not built everywhere.
+        return import_module("gzip"), import_module("zlib").error
+    return import_module("isal.igzip"), import_module("isal.isal_zlib").error

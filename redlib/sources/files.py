@@ -185,6 +185,11 @@ class OpenFile:
         self.position += len(data)
         return data
 
+    def readinto(self, buffer: memoryview) -> int:
+        data = self.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
     def seek(self, position: int) -> None:
         self.position = position
         self._stream.seek(position)

@@ -32,6 +32,7 @@ def random_csv(seed, rows=8, damaged=False):
 
 def as_csv_reads(text, delimiter):
     """(line, row) for each row that is not blank."""
+    csv.field_size_limit(1 << 26)
     padded = text[2] == " "
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=padded)
     next(reader)

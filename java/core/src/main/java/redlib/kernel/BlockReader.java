@@ -5,7 +5,7 @@ import java.util.Arrays;
 import redlib.runtime.Memory;
 import redlib.runtime.View;
 
-/** Reads text a block at a time, for formats that find where their records end as they parse them. */
+/** Reads text a block at a time, for formats that skip blank lines and find their records as they parse. */
 abstract class BlockReader implements Reader {
     private static final int BLOCK = 1 << 17;
     private static final int MAX_RECORD = 64 << 20;
@@ -14,7 +14,7 @@ abstract class BlockReader implements Reader {
      * Maps the whole records at the start of a block, and gives their length. An index in the memory's bytes, plus
      * {@code origin}, is a position in the input.
      *
-     * <p>An LF comes before the block, and 65 zeros after it. It cuts no CRLF, and the input's last line has a line end.
+     * <p>The block is whole lines, with an LF before it and a zero after. It may start or end between a CR and its LF.
      */
     abstract int mapBlock(long block, long origin, Mapper mapper, HandBacks handBacks) throws IOException;
 
@@ -40,19 +40,24 @@ abstract class BlockReader implements Reader {
         }
     }
 
+    static boolean isLineEnd(byte value) {
+        return value == '\n' || value == '\r';
+    }
+
     private static long load(Input input, long position, int length, boolean last, Memory memory) throws IOException {
-        int start = memory.reserveBytes(length + 72) + 1;
+        int start = memory.reserveBytes(length + 3) + 1;
         byte[] bytes = memory.bytes;
         bytes[start - 1] = '\n';
         input.readFully(position, bytes, start, length);
         int end = start + length;
-        if (last && bytes[end - 1] != '\n') {
+        if (last && !isLineEnd(bytes[end - 1])) {
             bytes[end++] = '\n';
-        } else if (bytes[end - 1] == '\r') {
+        }
+        while (!isLineEnd(bytes[end - 1])) {
             end--;
         }
-        Arrays.fill(bytes, end, end + 65, (byte) 0);
-        memory.takeBytes(end + 65);
+        bytes[end] = 0;
+        memory.takeBytes(end + 1);
         return View.between(start, end);
     }
 }

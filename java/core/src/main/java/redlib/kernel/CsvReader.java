@@ -34,16 +34,18 @@ final class CsvReader extends BlockReader {
     @Override
     int mapBlock(long block, long origin, Mapper mapper, HandBacks handBacks) throws IOException {
         Memory memory = mapper.memory();
+        int firstCell = layOutRecords(memory);
         long floor = memory.mark();
         int start = View.start(block);
+        scanner.begin(memory.bytes, block);
         while (true) {
             memory.checkCancelled();
-            int end = scanner.scan(memory.bytes, start, View.end(block));
+            int end = scanner.scan(memory.bytes, start);
             if (end == start) {
                 return start - View.start(block);
             }
             int count = scanner.rowCount;
-            makeRecords(memory, count);
+            fillRecords(memory, firstCell, count);
             for (int row = mapper.map(records, 0, count); row < count; row = mapper.map(records, row + 1, count)) {
                 int from = scanner.starts[row];
                 int to = scanner.ends[(row + 1) * width - 1] + 1;
@@ -57,47 +59,61 @@ final class CsvReader extends BlockReader {
         }
     }
 
-    private void makeRecords(Memory memory, int count) {
-        int size = columns.length;
-        int first = memory.reserveCells(count * size);
-        memory.takeCells(first + count * size);
-        for (int row = 0; row < count; row++) {
-            records[row] = View.of(first + row * size, size);
+    /** Gives each row of a batch its cells, once for a whole block. */
+    private int layOutRecords(Memory memory) {
+        int first = memory.reserveCells(records.length * columns.length);
+        for (int row = 0; row < records.length; row++) {
+            records[row] = memory.takeCells(memory.cellTop + columns.length);
         }
+        return first;
+    }
+
+    private void fillRecords(Memory memory, int firstCell, int count) {
+        int size = columns.length;
         for (int field = 0; field < size; field++) {
+            int first = firstCell + field;
             if (columns[field] < 0) {
-                for (int cell = first + field; cell < first + count * size; cell += size) {
-                    memory.cells[cell] = Cells.MISSING;
+                for (int row = 0; row < count; row++) {
+                    memory.cells[first + row * size] = Cells.MISSING;
                 }
-                continue;
-            }
-            fillColumn(memory, columns[field], first + field, count);
-            if (scanner.escapes) {
-                for (int cell = first + field; cell < first + count * size; cell += size) {
-                    memory.cells[cell] = unescaped(memory, memory.cells[cell]);
+            } else if (fillColumn(memory, columns[field], first, count) && scanner.escapes) {
+                for (int row = 0; row < count; row++) {
+                    memory.cells[first + row * size] = unescaped(memory, memory.cells[first + row * size]);
                 }
             }
         }
     }
 
-    private void fillColumn(Memory memory, int column, int firstCell, int count) {
+    /** Tells whether any of the fields was quoted. */
+    private boolean fillColumn(Memory memory, int column, int firstCell, int count) {
         byte[] bytes = memory.bytes;
         long[] cells = memory.cells;
         int[] ends = scanner.ends;
-        boolean mayEndInReturn = scanner.returns && column == width - 1;
-        for (int row = 0, at = column, cell = firstCell; row < count; row++, at += width, cell += columns.length) {
-            int start = column == 0 ? scanner.starts[row] : ends[at - 1] + 1;
-            int end = ends[at];
-            if (mayEndInReturn && bytes[end - 1] == '\r') {
-                end--;
-            }
-            while (padded && bytes[start] == ' ') {
-                start++;
+        int[] starts = scanner.starts;
+        int fieldsInRow = width;
+        int cellsInRow = columns.length;
+        int mark = quote;
+        int anyQuoted = 0;
+        for (int row = 0; row < count; row++) {
+            int at = row * fieldsInRow + column;
+            int start = column == 0 ? starts[row] : ends[at - 1] + 1;
+            if (padded) {
+                start = pastSpaces(bytes, start);
             }
             // No branch, since many files quote only the values that need it.
-            int quoted = ((bytes[start] & 0xFF ^ quote) - 1) >>> 31;
-            cells[cell] = View.between(start + quoted, end - quoted);
+            int quoted = (bytes[start] & 0xFF ^ mark) - 1 >>> 31;
+            anyQuoted |= quoted;
+            cells[firstCell + row * cellsInRow] = View.between(start + quoted, ends[at] - quoted);
         }
+        return anyQuoted != 0;
+    }
+
+    private static int pastSpaces(byte[] bytes, int from) {
+        int at = from;
+        while (bytes[at] == ' ') {
+            at++;
+        }
+        return at;
     }
 
     /** The field with its doubled quotes made single, in a copy: the row may yet be handed back. */

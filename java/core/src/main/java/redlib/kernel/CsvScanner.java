@@ -1,7 +1,8 @@
 package redlib.kernel;
 
+import redlib.runtime.Bitmap;
 import redlib.runtime.Utf8;
-import redlib.runtime.Words;
+import redlib.runtime.View;
 
 /**
  * Finds a batch of CSV rows and the ends of their fields, by the rules of Python's {@code csv} module.
@@ -12,18 +13,14 @@ import redlib.runtime.Words;
 final class CsvScanner {
     private static final int MOST_ROWS = 512;
     private static final int MOST_FIELDS = 8192;
-    private static final long LF = Words.repeat('\n');
-    private static final long CR = Words.repeat('\r');
 
     /** Where each row starts. */
     final int[] starts;
-    /** For each row, where its fields end: at a delimiter, and at the last byte of the line end. */
+    /** For each row, where its fields end: at a delimiter or a line end. */
     final int[] ends;
     int rowCount;
     /** Whether a field may hold a doubled quote. */
     boolean escapes;
-    /** Whether a row may end in CRLF. */
-    boolean returns;
     /** The start of a row for Python to judge, which comes after the others and ends the batch; or -1. */
     int oddStart;
 
@@ -35,6 +32,14 @@ final class CsvScanner {
     private final int batchFields;
     /** For each byte: whether a blank row can hold it. */
     private final boolean[] filler = new boolean[256];
+    private final Marks delimiterMarks = new Marks();
+    private final Marks quoteMarks = new Marks();
+    private final Marks feedMarks = new Marks();
+    private final Marks returnMarks = new Marks();
+
+    /** The end of the block's last line. */
+    private int limit;
+    private boolean valid;
 
     /** The quote is 256 if there is none. Of a row's {@code width} fields, those after the named must be empty. */
     CsvScanner(int delimiter, int quote, boolean padded, int width, int named) {
@@ -51,69 +56,72 @@ final class CsvScanner {
         }
     }
 
-    /**
-     * Finds the next rows from {@code start} and returns where they end, which is {@code start} if no whole row is
-     * left. 65 zeros must follow {@code end}, which must not cut a CRLF.
-     */
-    int scan(byte[] bytes, int start, int end) {
-        oddStart = -1;
-        if (scanBitmaps(bytes, start, end) && rowCount > 0 && rowsAreRegular(bytes, start)) {
-            int last = ends[rowCount * width - 1] + 1;
-            if (Utf8.isValid(bytes, start, last)) {
-                return last;
-            }
-        }
-        return scanBytes(bytes, start, end);
+    /** Takes up a block as {@link BlockReader} gives it. */
+    void begin(byte[] bytes, long lines) {
+        limit = View.end(lines);
+        valid = Utf8.isValid(bytes, View.start(lines), limit);
+        delimiterMarks.find(bytes, lines, delimiter);
+        quoteMarks.find(bytes, lines, quote);
+        feedMarks.find(bytes, lines, '\n');
+        returnMarks.find(bytes, lines, '\r');
     }
 
-    /** Fills ends and counts line ends, and tells whether every quote opens a field, closes one or is doubled. */
-    private boolean scanBitmaps(byte[] bytes, int start, int end) {
-        long delimiterPattern = Words.repeat(delimiter);
-        long quotePattern = Words.repeat(quote);
-        long quoting = quote > 255 ? 0 : -1;
+    /** Finds the next rows and returns where they end, which is {@code from} if nothing whole is left. */
+    int scan(byte[] bytes, int from) {
+        oddStart = -1;
+        int start = pastLineEnds(bytes, from);
+        if (valid && scanBitmaps(start) && rowCount > 0 && rowsAreRegular(bytes, start)) {
+            return ends[rowCount * width - 1] + 1;
+        }
+        return scanBytes(bytes, start, limit);
+    }
+
+    /**
+     * Fills ends and counts rows, and tells whether every quote opens a field, closes one or is doubled. A run of CRs
+     * and LFs is one line end, since blank lines are skipped anyway.
+     */
+    private boolean scanBitmaps(int start) {
+        long wanted = -1L << (start & 7);
+        long fieldStart = 1L << (start & 7);
         long wasInside = 0;
-        long wasSeparator = 1;
+        long wasLineEnd = 0;
         long wasClosing = 0;
         long stray = 0;
         long doubled = 0;
         int fields = 0;
-        int lines = 0;
-        returns = false;
-        for (int at = start; at < end && fields < batchFields; at += 64) {
-            long delimiters = 0;
-            long quotes = 0;
-            long lineEnds = 0;
-            long anyReturn = 0;
-            for (int offset = 0; offset < 64; offset += 8) {
-                long word = Words.get(bytes, at + offset);
-                delimiters |= Words.pack(Words.equal(word, delimiterPattern)) << offset;
-                quotes |= Words.pack(Words.equal(word, quotePattern)) << offset;
-                lineEnds |= Words.pack(Words.equal(word, LF)) << offset;
-                anyReturn |= (word ^ CR) - Words.ONES & ~word;
-            }
-            long carriageReturns = 0;
-            if ((anyReturn & Words.FLAGS) != 0) {
-                returns = true;
-                carriageReturns = Words.find32(bytes, at, CR) | Words.find32(bytes, at + 32, CR) << 32;
-                lineEnds |= carriageReturns & ~(lineEnds >>> 1 | (bytes[at + 64] == '\n' ? Long.MIN_VALUE : 0));
-            }
-            quotes &= quoting;
+        int rows = 0;
+        for (int at = start & ~7; at < limit && fields < batchFields; at += 64) {
+            long breaks = feedMarks.word(at) | returnMarks.word(at);
+            long marks = (delimiterMarks.word(at) | breaks) & wanted;
+            long quotes = quoteMarks.word(at) & wanted;
             long inside = runningParity(quotes) ^ wasInside;
-            long separators = (delimiters | lineEnds) & ~inside;
+            long separators = marks & ~inside;
+            long lineEnds = separators & breaks;
+            long repeats = lineEnds & (lineEnds << 1 | wasLineEnd);
             long closing = quotes & ~inside;
             long afterClosing = closing << 1 | wasClosing;
-            stray |= quotes & inside & ~(separators << 1 | wasSeparator | afterClosing);
-            stray |= afterClosing & ~(separators | carriageReturns | quotes);
+            stray |= quotes & inside & ~(separators << 1 | fieldStart | afterClosing);
+            stray |= afterClosing & ~(marks | quotes);
             doubled |= afterClosing & quotes;
+            wanted = -1;
+            fieldStart = separators >>> 63;
             wasInside = inside >> 63;
-            wasSeparator = separators >>> 63;
+            wasLineEnd = lineEnds >>> 63;
             wasClosing = closing >>> 63;
-            lines += Long.bitCount(lineEnds & ~inside);
-            fields = addEnds(separators, at, fields);
+            rows += Long.bitCount(lineEnds ^ repeats);
+            fields = addEnds(separators ^ repeats, at, fields);
         }
         escapes = doubled != 0;
-        rowCount = lines;
-        return stray == 0 && (long) lines * width <= fields;
+        rowCount = rows;
+        return stray == 0 && (long) rows * width <= fields;
+    }
+
+    private static int pastLineEnds(byte[] bytes, int from) {
+        int at = from;
+        while (BlockReader.isLineEnd(bytes[at])) {
+            at++;
+        }
+        return at;
     }
 
     /** Sets each bit that has an odd number of set bits at or below it. */
@@ -146,12 +154,12 @@ final class CsvScanner {
         int start = first;
         for (int row = 0, last = width - 1; row < rowCount; row++, last += width) {
             int end = ends[last];
-            boolean maybeBlank = filler[bytes[start] & 0xFF] & (filler[bytes[start + 1] & 0xFF] | start == end);
+            boolean maybeBlank = filler[bytes[start] & 0xFF] & filler[bytes[start + 1] & 0xFF];
             if (bytes[end] == delimiter || maybeBlank && isFiller(bytes, start, end)) {
                 return false;
             }
             starts[row] = start;
-            start = end + 1;
+            start = pastLineEnds(bytes, end + 1);
         }
         for (int row = 0; named < width && row < rowCount; row++) {
             if (!unnamedAreEmpty(bytes, row)) {
@@ -193,7 +201,6 @@ final class CsvScanner {
     private int scanBytes(byte[] bytes, int first, int end) {
         rowCount = 0;
         escapes = true;
-        returns = true;
         int start = first;
         while (rowCount * width < batchFields && oddStart < 0) {
             int next = scanRow(bytes, start, end);
@@ -224,14 +231,13 @@ final class CsvScanner {
             if (at >= end) {
                 return end + 1;
             }
-            at += bytes[at] == '\r' && bytes[at + 1] == '\n' ? 1 : 0;
             ends[rowCount * width + Math.min(fields++, width)] = at;
         } while (bytes[at++] == delimiter);
         if (isBlank(bytes, start, at)) {
             return at;
         }
         if (wellQuoted && fields == width && unnamedAreEmpty(bytes, rowCount) && !isFiller(bytes, start, at)
-            && Utf8.isValid(bytes, start, at)) {
+            && (valid || Utf8.isValid(bytes, start, at))) {
             starts[rowCount++] = start;
         } else {
             oddStart = start;
@@ -249,6 +255,20 @@ final class CsvScanner {
     }
 
     private boolean isSeparator(byte value) {
-        return value == delimiter || value == '\n' || value == '\r';
+        return value == delimiter || BlockReader.isLineEnd(value);
+    }
+
+    /** Where a byte is in the block, if anywhere. */
+    private static final class Marks {
+        private final Bitmap bitmap = new Bitmap();
+        private boolean any;
+
+        void find(byte[] bytes, long block, int value) {
+            any = value <= 255 && bitmap.mark(bytes, block, value);
+        }
+
+        long word(int at) {
+            return any ? bitmap.word(at) : 0;
+        }
     }
 }

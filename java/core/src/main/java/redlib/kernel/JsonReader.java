@@ -26,9 +26,6 @@ final class JsonReader extends BlockReader {
         Memory memory = mapper.memory();
         int at = View.start(block);
         int end = View.end(block);
-        while (!isLineEnd(memory.bytes[end - 1])) {
-            end--;
-        }
         boolean valid = Utf8.isValid(memory.bytes, at, end);
         JsonParser parser = new JsonParser(memory);
         for (long floor = memory.mark(); at < end; memory.release(floor)) {
@@ -54,7 +51,7 @@ final class JsonReader extends BlockReader {
                 at = handBack(memory.bytes, at, origin, handBacks);
             }
         }
-        return end - View.start(block);
+        return View.length(block);
     }
 
     private static int handBack(byte[] bytes, int start, long origin, HandBacks handBacks) throws IOException {
@@ -69,9 +66,5 @@ final class JsonReader extends BlockReader {
             at++;
         }
         return at + 1;
-    }
-
-    private static boolean isLineEnd(byte value) {
-        return value == '\n' || value == '\r';
     }
 }
