@@ -10,6 +10,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.apache.pdfbox.Loader;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDPage;
@@ -20,12 +22,15 @@ import redlib.Reducible;
 
 /** Counts patterns in PDF files on a pool of threads, which share one {@link Reducible}. */
 public final class PdfBoxSearch {
+    private static final Logger PDFBOX_LOG = Logger.getLogger("org.apache");
+
     private final String[] patterns;
     private final Reducible<?, ? extends Map<?, Long>> counts = new Reducible<>(new MapUnion<>(new LongSum()));
     private final LongAdder reductionNanos = new LongAdder();
 
     public PdfBoxSearch(String[] patterns) {
         this.patterns = patterns.clone();
+        PDFBOX_LOG.setLevel(Level.SEVERE);
     }
 
     /** Each pattern's total. A thread takes one whole file at a time. */

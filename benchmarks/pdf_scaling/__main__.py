@@ -15,13 +15,14 @@ import sys
 import tempfile
 from pathlib import Path
 
+import pypdfium2
 from tqdm import tqdm
 
 from benchmarks.pdf_scaling import MANUAL, PATTERNS, report
 from benchmarks.pdf_scaling.trial import ENGINES, pdfbox_search_jars
 from redlib.engines.base import usable_cores
 
-QUICK = {"copies": [8], "repeats": 3, "pages": 150}
+QUICK = {"copies": [8], "repeats": 2, "java_pages": 100}
 
 
 def parse(arguments):
@@ -29,6 +30,7 @@ def parse(arguments):
     add = parser.add_argument
     add("--document", type=Path, default=MANUAL, help="default: the R reference manual")
     add("--pages", type=positive, help="use only the document's first pages")
+    add("--java-pages", type=positive, help="the same for PDFBox alone, which is much slower")
     add("--patterns", nargs="+", default=PATTERNS)
     add("--copies", type=positive, nargs="+", default=[8, 16, 32])
     add("--max-workers", type=positive, default=usable_cores())
@@ -36,7 +38,7 @@ def parse(arguments):
     add("--engines", nargs="+", choices=ENGINES, default=list(ENGINES))
     add("--seed", type=int, default=0, help="for the order of the runs")
     add("--output", type=Path, default="build/pdf-scaling", help="for the JSON and the plot")
-    add("--quick", action="store_true", help="8 copies of 150 pages, 3 repeats")
+    add("--quick", action="store_true", help="8 copies, 2 repeats, 100 pages for Java")
     if parser.parse_args(arguments).quick:
         parser.set_defaults(**QUICK)
     options = parser.parse_args(arguments)
@@ -55,20 +57,20 @@ def worker_counts(most):
     return sorted({*(1 << power for power in range(most.bit_length())), most})
 
 
-def make_copies(options, folder):
-    """The paths of as many copies as any run needs."""
-    paths = [str(folder / f"copy-{number}.pdf") for number in range(max(options.copies))]
-    if options.pages is None:
-        shutil.copyfile(options.document, paths[0])
-    else:
-        import pypdfium2
-
-        with pypdfium2.PdfDocument(options.document) as whole, pypdfium2.PdfDocument.new() as part:
-            part.import_pages(whole, list(range(min(options.pages, len(whole)))))
+def make_copies(options, engine, folder):
+    """The paths of as many copies as any run needs, and the number of pages in each."""
+    paths = [str(folder / f"{engine}-{number}.pdf") for number in range(max(options.copies))]
+    with pypdfium2.PdfDocument(options.document) as whole, pypdfium2.PdfDocument.new() as part:
+        limits = len(whole), options.pages, engine == "java" and options.java_pages
+        pages = min(filter(None, limits))
+        if pages == len(whole):
+            shutil.copyfile(options.document, paths[0])
+        else:
+            part.import_pages(whole, list(range(pages)))
             part.save(paths[0])
     for path in paths[1:]:
         shutil.copyfile(paths[0], path)
-    return paths
+    return paths, pages
 
 
 def run_trial(request):
@@ -85,7 +87,7 @@ def run_trial(request):
 
 
 def measure(options, folder):
-    paths = make_copies(options, folder)
+    documents = {engine: make_copies(options, engine, folder) for engine in options.engines}
     jars = pdfbox_search_jars(folder) if "java" in options.engines else []
     settings = itertools.product(
         options.engines, options.copies, worker_counts(options.max_workers)
@@ -93,9 +95,10 @@ def measure(options, folder):
     plan = list(settings) * options.repeats
     random.Random(options.seed).shuffle(plan)
     for engine, copies, workers in tqdm(plan, unit=" runs", disable=None, leave=False):
+        paths, pages = documents[engine]
         setting = {"engine": engine, "workers": workers}
         inputs = {"paths": paths[:copies], "patterns": options.patterns, "jars": jars}
-        yield setting | {"copies": copies} | run_trial(setting | inputs)
+        yield setting | {"copies": copies, "pages": pages} | run_trial(setting | inputs)
 
 
 def main(arguments=None):

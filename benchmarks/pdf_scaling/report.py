@@ -6,6 +6,7 @@ from collections import defaultdict
 COLUMNS = {
     "engine": ("engine", "{}"),
     "copies": ("copies", "{}"),
+    "pages": ("pages", "{}"),
     "workers": ("workers", "{}"),
     "runs": ("runs", "{}"),
     "stdev": ("std dev (s)", "{:.3f}"),
@@ -30,6 +31,7 @@ def summarise(runs):
             {
                 "engine": engine,
                 "copies": copies,
+                "pages": group[0]["pages"],
                 "workers": workers,
                 "runs": len(group),
                 "stdev": statistics.stdev(seconds) if len(group) > 1 else None,
@@ -71,7 +73,7 @@ def plot(rows, path):
     times, speed_ups = figure.subplots(1, 2)
     series = defaultdict(list)
     for row in rows:
-        series[f"{row['engine']}, {row['copies']} copies"].append(row)
+        series[f"{row['engine']}, {row['copies']} copies of {row['pages']} pages"].append(row)
     for label, points in series.items():
         workers = [point["workers"] for point in points]
         spread = [point["stdev"] or 0 for point in points]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from redlib.engines.base import Explanation, PythonEngine, Run
@@ -18,6 +19,7 @@ _PLAINLY_LARGE = {"B": 32 << 20, "records": 4_000_000}
 """Even a trivial Python mapper takes longer on this much than a cold JVM takes to start."""
 _WARM_DISCOUNT = 32
 _COMPILED_SPEED_UP = 10
+_SHIPPED_BYTES_A_SECOND = 10 << 20
 _WORTH_MOVING = 0.8
 """An engine must promise to take at most this share of the time: forecasts are rough."""
 
@@ -52,6 +54,7 @@ class _Options:
         self._may_spread = run.workers_asked != 1
         self._jvm: Jvm | None = None
         self._watch: Watch | None = None
+        self._worth_watching = 0.1
 
     def jvm(self) -> Jvm:
         if self._jvm is None:
@@ -74,8 +77,8 @@ class _Options:
         """Fold the whole run and return False, or leave the rest for the JVM and return True."""
         trial = Trial(self._run)
         for forecast in trial.forecasts():
+            self._begin_watching(forecast)
             if not forecast.confirmed:
-                self._begin_watching(forecast)
                 continue
             on_jvm, on_pool = self._jvm_seconds(forecast), self._pool_seconds(forecast, trial)
             if min(on_jvm, on_pool) <= forecast.seconds * _WORTH_MOVING:
@@ -87,8 +90,6 @@ class _Options:
         return False
 
     def explain(self) -> Explanation:
-        from redlib.engines.mutation import find_write
-
         if self._may_compile:
             on_jvm = self.jvm().explain(self._run)
         else:
@@ -98,13 +99,11 @@ class _Options:
         pool = "threads" if _is_free_threaded() else "processes"
         if self.is_plainly_for_jvm():
             engine, reason = "jvm", "the mapper compiles and the input is large"
-        elif write := find_write(self._run.mapper):
-            engine, reason = "serial", f"{write}, so it stays on the calling thread"
         else:
             later = "jvm" if on_jvm.compiled else pool
             engine, reason = "serial", f"the first records are timed; a long job moves to {later}"
             if not on_jvm.compiled and (obstacle := self._pool_obstacle()):
-                reason = obstacle
+                reason = f"it must stay on the calling thread: {obstacle}"
             elif not on_jvm.compiled and self._is_large():
                 engine, reason = pool, "the input is large and the mapper does not compile"
         return Explanation(
@@ -127,7 +126,9 @@ class _Options:
         return self.jvm().startup_seconds(self._run) + max(feeding, compiled)
 
     def _pool_seconds(self, forecast: Forecast, trial: Trial) -> float:
-        if not self._may_spread or forecast.seconds < _pool_startup_seconds(self._run) * 2:
+        if not self._may_spread or self._watch is None:
+            return float("inf")
+        if forecast.seconds < _pool_startup_seconds(self._run) * 2:
             return float("inf")
         if self._pool_obstacle() is not None:
             self._may_spread = False
@@ -137,17 +138,24 @@ class _Options:
         return _pool_startup_seconds(self._run) + max(shared, forecast.drawing + sending)
 
     def _begin_watching(self, forecast: Forecast) -> None:
-        if self._may_spread and self._watch is None and forecast.seconds > 0.1:
+        """Note what the mapper shares, unless that is too much to ship for a job of this length."""
+        if self._may_spread and self._watch is None and forecast.seconds > self._worth_watching:
             from redlib.engines.mutation import Watch
 
-            self._watch = Watch(self._run.mapper)
+            self._worth_watching = 2 * forecast.seconds
+            with suppress(NotPortableError):
+                self._watch = Watch(self._run.mapper, forecast.seconds * _SHIPPED_BYTES_A_SECOND)
 
     def _pool_obstacle(self) -> str | None:
+        from multiprocessing import current_process
+
         from redlib.engines.mutation import refuse_writer
         from redlib.engines.shipping import Shipment
 
         if self._run.workers == 1:
             return "there is one worker"
+        if current_process().daemon and not _is_free_threaded():
+            return "a daemonic process cannot start others"
         try:
             if self._watch is not None:
                 self._watch.check()

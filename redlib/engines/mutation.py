@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import dis
 import inspect
+import math
 import types
 from collections import deque
 from collections.abc import Iterator
@@ -60,9 +61,9 @@ class Watch:
 
     _SHARE_OF_TIME = 0.02
 
-    def __init__(self, mapper: object) -> None:
+    def __init__(self, mapper: object, most_bytes: float = math.inf) -> None:
         self._mapper = mapper
-        self._digest = Reach(mapper).digest
+        self._digest = Reach(mapper, most_bytes).digest
         self._due = 0.0
 
     def check(self) -> None:

@@ -7,7 +7,10 @@ import collections
 import dis
 import functools
 import hashlib
+import io
 import itertools
+import math
+import operator
 import os
 import pickle
 import random
@@ -18,6 +21,7 @@ from contextlib import suppress
 from importlib.util import resolve_name
 from typing import Any
 
+from redlib.engines.errors import NotPortableError, describe
 from redlib.reductions import Aggregation
 
 Owner = types.ModuleType | type
@@ -29,10 +33,12 @@ _CONTAINERS = (dict, list, tuple, set, frozenset, collections.deque)
 class Reach:
     """Follows globals, cells, defaults and attributes from `root`, through the user's code only.
 
-    The walk is done by the C pickler, so a table of a million entries is no burden.
+    The walk is done by the C pickler, so a table of a million entries is no burden. Raises
+    `NotPortableError` if it fails, or finds more than `most_bytes`.
     """
 
-    def __init__(self, root: object) -> None:
+    def __init__(self, root: object, most_bytes: float = math.inf) -> None:
+        self._room = most_bytes
         self.functions: list[types.FunctionType] = []
         self.owners: list[Owner] = []
         """The user's modules and classes that were met, and the homes of wrapped functions."""
@@ -42,10 +48,14 @@ class Reach:
         self._names: set[str] = set()
         self._hash = hashlib.sha1(usedforsecurity=False)
         walker = _Walker(self)
-        walker.dump(root)
-        while found := self._more_attributes():
-            self.attributes |= found
-            walker.dump(list(found.values()))
+        try:
+            walker.dump(root)
+            while found := self._more_attributes():
+                self.attributes |= found
+                walker.dump(list(found.values()))
+        except Exception as error:
+            message = f"what the job reads could not be gathered ({describe(error)})"
+            raise NotPortableError(message) from error
         self.digest = self._hash.digest()
         """Changes when anything that was reached does."""
 
@@ -63,6 +73,9 @@ class Reach:
         return package != "redlib" and not file.startswith(_STANDARD_LIBRARY)
 
     def write(self, data: bytes) -> None:
+        self._room -= memoryview(data).nbytes
+        if self._room < 0:
+            raise OverflowError("there is too much of it")
         self._hash.update(data)
 
     def contents(self, value: Any) -> list[Any]:
@@ -113,7 +126,11 @@ class Reach:
         elif kind.__module__.startswith("numpy") and hasattr(value, "bit_generator"):
             found.append(value.bit_generator.state)
         elif kind.__module__ == "numpy" and kind.__name__ == "ndarray":
-            found.append(value.tolist() if value.dtype.hasobject else value.tobytes())
+            found.append(value.tolist() if value.dtype.hasobject else _bytes_of(value))
+        elif isinstance(value, io.StringIO | io.BytesIO):
+            found.append(value.tell())
+        elif kind.__module__ == "builtins" and isinstance(value, Iterator):
+            found.append(operator.length_hint(value))
         if self.is_users(kind.__module__) or isinstance(value, Aggregation | types.SimpleNamespace):
             found.append(_fields(value))
         elif callable(value) and (wrapped := _fields(value).get("__wrapped__")):
@@ -200,6 +217,11 @@ def _home(value: object) -> str:
     if isinstance(value, types.FunctionType | types.MethodType):
         return str(getattr(value, "__globals__", {}).get("__name__"))
     return type(value).__module__
+
+
+def _bytes_of(numpy_array: Any) -> pickle.PickleBuffer:
+    """Not a copy, if the array is contiguous."""
+    return pickle.PickleBuffer(numpy_array.ravel("K").view("u1"))
 
 
 def _fields(instance: object) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Which engine "auto" ends up on, and that moving there loses and repeats nothing."""
 
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -93,7 +94,7 @@ def test_a_mapper_that_writes_stays_here():
     for mapper in (plainly, covertly):
         assert run_slow(mapper, range(80))[1] == {HERE}
     assert seen == [*range(80)] * 2
-    assert "writes to `SEEN`" in Job(mappers.remembering, Count()).explain([1]).reason
+    assert "writes to `SEEN`" in Job(mappers.remembering, Count()).explain([1], workers=2).reason
 
 
 def test_what_cannot_travel_is_finished_here():
@@ -103,6 +104,27 @@ def test_what_cannot_travel_is_finished_here():
     records = [*range(80), lock, *range(10)]
     ran, _ = run_slow(lambda record: slow(record is not None), iter(records), split_size=5)
     assert ran == [True] * 91
+
+
+def test_what_cannot_be_looked_into_is_finished_here():
+    nested = []
+    for _ in range(100_000):
+        nested = [nested]
+    assert run_slow(lambda n: nested and slow(n), range(80)) == ([*range(80)], {HERE})
+
+
+def test_a_table_too_large_to_be_worth_shipping_stays_here():
+    table = bytes(500_000_000)
+    assert run_slow(lambda n: table and slow(n), range(80))[1] == {HERE}
+
+
+def sleepy_count():
+    return len(run_slow(slow, range(100))[0])
+
+
+def test_a_job_inside_a_daemonic_process():
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.apply(sleepy_count) == 100
 
 
 class Owner:

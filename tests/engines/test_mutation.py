@@ -2,6 +2,7 @@
 
 import collections
 import functools
+import io
 import itertools
 import logging
 import operator
@@ -21,6 +22,8 @@ NAMES = {"a": "text"}
 OPTIONS = types.SimpleNamespace(count=0, seen=set())
 TOTAL = Reducible(IntegerSum())
 IDS = itertools.count()
+LABELS = iter("abc")
+TEXT = io.StringIO()
 RNG = random.Random(0)
 BINS = np.zeros(3)
 GROUPS = collections.defaultdict(list)
@@ -100,6 +103,8 @@ def through_alias(record):
         through_alias,
         OPTIONS.seen.add,
         lambda record: next(IDS),
+        lambda record: next(LABELS),
+        lambda record: print(record, file=TEXT),
         lambda record: RNG.random(),
         lambda record: np.add.at(BINS, 0, 1),
     ],

@@ -10,7 +10,7 @@ from tests.search.pdfs import pdf
 
 
 def run(workers, seconds, count=8):
-    setting = {"engine": "processes", "copies": 8, "workers": workers}
+    setting = {"engine": "processes", "copies": 8, "pages": 1, "workers": workers}
     return setting | {"seconds": seconds, "reduction_seconds": 0.1, "counts": {"owl": count}}
 
 
@@ -26,7 +26,7 @@ def test_the_summary():
 def test_the_method(tmp_path):
     document = ["--document", str(pdf(tmp_path / "a.pdf", "owl"))]
     assert (parse(document).copies, parse(document).repeats) == ([8, 16, 32], 10)
-    assert parse([*document, "--quick", "--repeats", "2"]).repeats == 2
+    assert parse([*document, "--quick", "--repeats", "5"]).repeats == 5
     assert [worker_counts(most) for most in (1, 6, 8)] == [[1], [1, 2, 4, 6], [1, 2, 4, 8]]
 
 
