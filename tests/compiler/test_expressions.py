@@ -1,5 +1,6 @@
 """Each operator, function and method gives what Python gives, over a grid of values."""
 
+import ast
 import collections
 import decimal
 import functools
@@ -74,7 +75,7 @@ sum(u) ; sum(z * x for z in u) ; sum(u, 0.5) ; sum([x, y, 0.1, -x]) ; sum(z > i 
 min(u), max(u) ; max(u, key=lambda z: z % 3) ; min(u, default=x) ; math.prod(u) ; any(u), all(u)
 sorted(u) ; sorted(u, key=abs, reverse=True) ; sorted(s.split(), key=len) ; sorted([x, y, 1.0])
 sorted(zip(u, v)) ; sorted(set(s)) ; list(enumerate(u, i)) ; list(zip(u, s, range(4)))
-list(zip((i, "a"), u)) ; list(zip(u, (z + 1 for z in v))) ; list(reversed(u)) ; list(range(p, q, 2))
+list(zip((i, 0.5), u)) ; list(zip(u, (z + 1 for z in v))) ; list(reversed(u)) ; list(range(p, q, 2))
 list(range(9, i, -3)) ; i in range(-3, 20, 3) ; len(range(i, j)) ; list(reversed(range(k)))
 list(map(str, u)) ; list(map(operator.mul, u, v)) ; list(filter(None, u)) ; next(iter(u), -1)
 list(map(str.upper, s.split())) ; next(z for z in u if z > i) ; [a * c for a in u for c in v if a < c]
@@ -93,8 +94,8 @@ def cases():
 
 
 def check(expression):
-    bare = re.sub(r'(?<!f)"[^"]*"', "", expression)
-    names = [name for name in DOMAINS if re.search(rf"(?<![\w.:%]){name}(?![\w\"])", bare)]
+    used = {node.id for node in ast.walk(ast.parse(expression)) if isinstance(node, ast.Name)}
+    names = [name for name in DOMAINS if name in used]
     mapper = define(
         f"""
         def mapper(record):

@@ -22,7 +22,7 @@ from redlib.compiler.ir.types import (
 )
 from redlib.compiler.python.values import Mixed, UnsupportedError, Value
 
-MAX_STATEMENTS = 100_000
+MAX_STATEMENTS = 50_000
 """The most that are written for one mapper, counting those that are written again."""
 
 

@@ -10,8 +10,8 @@ from types import UnionType
 
 from redlib.compiler.ir.nodes import Const, Expr
 from redlib.compiler.python import prelude
-from redlib.compiler.python.comparisons import is_none, truth
-from redlib.compiler.python.conversions import expect, held, plain, present, spread
+from redlib.compiler.python.comparisons import compare, is_none, truth
+from redlib.compiler.python.conversions import constant, expect, held, plain, present, spread
 from redlib.compiler.python.flow import Flow, Meeting
 from redlib.compiler.python.iteration import (
     Indexed,
@@ -26,6 +26,7 @@ from redlib.compiler.python.iteration import (
 from redlib.compiler.python.numbers import arithmetic, by_case
 from redlib.compiler.python.operators import binary
 from redlib.compiler.python.registry import function
+from redlib.compiler.python.sequences import item_of
 from redlib.compiler.python.values import (
     Consumer,
     Items,
@@ -73,6 +74,11 @@ for _function, _op in {
     operator.mul: "multiply",
 }.items():
     function(_function)(lambda flow, left, right, /, *, op=_op: binary(flow, op, left, right))
+
+
+@function(operator.itemgetter)
+def item_getter(flow: Flow, first: Value, /, *others: Value) -> Value:
+    return Known(operator.itemgetter(*(constant(key, "an index") for key in (first, *others))))
 
 
 @function(range)
@@ -157,9 +163,6 @@ def _zip(flow: Flow, sources: list[Value], consumer: Consumer) -> None:
 def _zip_behind(
     flow: Flow, sources: list[Value], leader: int, consumer: Consumer, end: Meeting
 ) -> None:
-    from redlib.compiler.python.comparisons import compare
-    from redlib.compiler.python.sequences import item_of
-
     counter = flow.result_key()._replace(name="position")
     others = {
         at: spread(flow, source) or indexed(flow, source)

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import operator
 import re
+from contextlib import suppress
 from functools import reduce
+from types import UnionType
 
 from redlib.compiler.ir.nodes import Captured, Const, Expr
 from redlib.compiler.ir.types import TEXT, Sequence, kind
@@ -28,6 +31,7 @@ from redlib.compiler.python.values import (
 )
 
 _SEQUENCES = ("list", "tuple")
+_JOINED_BY_OR = (re.RegexFlag, type, UnionType)
 _SET_OPERATORS = {
     "or": prelude.union,
     "and": prelude.intersection,
@@ -36,6 +40,10 @@ _SET_OPERATORS = {
 
 
 def binary(flow: Flow, op: str, left: Value, right: Value) -> Value:
+    if op == "or" and isinstance(left, Known) and isinstance(left.value, _JOINED_BY_OR):
+        other = right.value if isinstance(right, Known) else constant(right, "this")
+        with suppress(TypeError):
+            return Known(operator.or_(left.value, other), left.name)
     left = present(flow, left)
     if op == "modulo" and kind_of(left) == "text":
         return percent(flow, left, right)
@@ -58,9 +66,6 @@ def binary(flow: Flow, op: str, left: Value, right: Value) -> Value:
             return sequences.repeat(flow, left, right)
         case _, "set", "set" if op in _SET_OPERATORS:
             return flow.invoke(_SET_OPERATORS[op], left, right)
-    if op == "or" and isinstance(left, Known) and isinstance(right, Known):
-        if isinstance(left.value, re.RegexFlag | type):
-            return Known(left.value | right.value, left.name)
     for side in (left, right):
         if isinstance(side, Known):
             raise why_not_data(side)

@@ -1,8 +1,8 @@
 package redlib.runtime;
 
 /**
- * The length of a few long texts and the place last visited in each, so that a loop over the indexes of one takes linear
- * time. They hold until the memory is next released.
+ * The length of a few long texts and the place last visited in each, so that a loop over the indexes of one takes
+ * linear time. They hold until the memory is next released.
  */
 final class Bookmarks {
     private static final int CAPACITY = 8;
