@@ -20,8 +20,10 @@ _LAZY = {
     "Line": "redlib.sources",
     "Lines": "redlib.sources",
     "PdfPages": "redlib.sources.pdf",
+    "ProgramError": "redlib.program",
     "Row": "redlib.sources",
     "SourceError": "redlib.sources",
+    "load": "redlib.program",
     "read_result": "redlib.engines.parts",
 }
 
@@ -31,6 +33,8 @@ if TYPE_CHECKING:
     from redlib.engines.hadoop import Hadoop as Hadoop
     from redlib.engines.parts import read_result as read_result
     from redlib.job import Job as Job
+    from redlib.program import ProgramError as ProgramError
+    from redlib.program import load as load
     from redlib.sources import ArrayRows as ArrayRows
     from redlib.sources import CsvRows as CsvRows
     from redlib.sources import Items as Items

@@ -1,0 +1,90 @@
+"""Parses a program."""
+
+from __future__ import annotations
+
+from functools import cache
+from pathlib import Path
+
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+
+from redlib.compiler.mr.layout import laid_out
+from redlib.compiler.mr.source import Node, ProgramError, ProgramText
+from redlib.compiler.mr.tokens import classified
+
+MAX_DEPTH = 150
+"""Of the tree, in which each operator of a chain is a level."""
+
+_EXPECTED = {
+    "_END": "the end of the line",
+    "NUMBER": "a value",
+    "NAME": "a name",
+    "STRING": "a string",
+    "RPAR": "')'",
+    "SEMICOLON": "';'",
+    "COMMA": "','",
+    "MORETHAN": "'>'",
+    "LPAR": "'('",
+    "LESSTHAN": "'<'",
+    "COLON": "':'",
+}
+_HEADER = "the header is @MapReduce<NAME, K_IN, V_IN, K_OUT, V_OUT>, with perhaps a distribution"
+
+
+class _KeepAnnotations:
+    """Has Lark keep a terminal that no rule names."""
+
+    always_accept = ("ANNOTATION",)
+
+    def process(self, stream: object) -> object:
+        return stream
+
+
+@cache
+def _parser() -> Lark:
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    return Lark(
+        grammar, parser="lalr", lexer="basic", propagate_positions=True, postlex=_KeepAnnotations()
+    )
+
+
+def parse(source: ProgramText) -> Node:
+    try:
+        tokens = classified(_parser().lex(source.text), source)
+    except UnexpectedCharacters as error:
+        found = source.text[error.pos_in_stream or 0]
+        reason = "this string is never closed" if found in "\"'“" else f"unexpected {found!r}"
+        raise source.error_at(reason, error.line, error.column, error.column + 1) from None
+    if not tokens:
+        raise source.error_at("the program is empty; it needs a @MapReduce", 1, 1, None)
+    parser = _parser().parse_interactive("")
+    in_header = False
+    for token in laid_out(tokens, source):
+        try:
+            parser.feed_token(token)
+        except UnexpectedToken:
+            raise _unexpected(source, token, parser.accepts(), in_header) from None
+        in_header = token.type == "_MAPREDUCE" or (in_header and token.type != "LBRACE")
+    try:
+        tree: Node = parser.feed_eof(tokens[-1])
+    except UnexpectedToken:
+        raise source.error("the program ends too soon", tokens[-1]) from None
+    _check_depth(tree, source)
+    return tree
+
+
+def _unexpected(
+    source: ProgramText, token: Token, accepted: set[str], in_header: bool
+) -> ProgramError:
+    reason = f"unexpected '{token}'" if token else "something is missing after this"
+    if in_header:
+        return source.error(f"{reason}; {_HEADER}", token)
+    wanted = next((words for type, words in _EXPECTED.items() if type in accepted), None)
+    return source.error(f"{reason}; expected {wanted}" if wanted else reason, token)
+
+
+def _check_depth(tree: Node, source: ProgramText) -> None:
+    level = [tree]
+    for _ in range(MAX_DEPTH):
+        level = [child for node in level for child in node.children if isinstance(child, Tree)]
+    if deep := [node for node in level if not node.meta.empty]:
+        raise source.error(f"this is more than {MAX_DEPTH} operations deep; split it up", deep[0])
