@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Generic
 
 from redlib.sources.base import BadRecord, Batch, Chunk, Layout, Record
-from redlib.sources.files import check_unchanged
+from redlib.sources.files import check_unchanged, is_local
 from redlib.sources.pieces import Block, Piece, Range
 from redlib.sources.places import LinePlace, count_lines
 
@@ -19,6 +19,8 @@ _BUFFER = 1 << 20
 class TextSplit(Generic[Record]):
     pieces: list[Piece[Record]]
     size: int
+    for_cluster: bool = False
+    """Whether the Java that reads it can open a URL."""
 
     def read(self) -> Iterator[Batch[Record] | BadRecord]:
         for piece in self.pieces:
@@ -28,7 +30,7 @@ class TextSplit(Generic[Record]):
     def chunks(self, layout: Layout) -> Iterator[Chunk[Record] | Batch[Record] | BadRecord]:
         buffer = _Buffer[Record]()
         for piece in self.pieces:
-            if isinstance(piece, Range):
+            if isinstance(piece, Range) and (self.for_cluster or is_local(piece.file.location)):
                 reader = piece.format.java_reader(layout, piece.file)
                 if reader is not None:
                     yield from buffer.drain()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
 from redlib.sources.base import Batch, Record, Source, check_split_size
@@ -73,7 +74,8 @@ class TextSource(Source[Record]):
 
     def cluster_splits(self, size: int | None = None) -> Iterator[TextSplit[Record]]:
         size = self.split_size or size or _DEFAULT_SPLIT
-        return _grouped(self._cluster_pieces(size), size)
+        splits = _grouped(self._cluster_pieces(size), size)
+        return (replace(split, for_cluster=True) for split in splits)
 
     def _local_pieces(self, size: int) -> Iterator[Piece[Record]]:
         files = self.files()

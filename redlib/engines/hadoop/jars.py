@@ -66,7 +66,7 @@ def client(version: str = VERSION) -> list[str]:
 
 
 def fetch(coordinates: Iterable[str]) -> list[Path]:
-    """Jars from the user's local Maven repository, downloaded to it if they are not there."""
+    """Jars by `group:name:version[:classifier]`, from or into the local Maven repository."""
     return [_fetch(each) for each in coordinates]
 
 
@@ -97,16 +97,18 @@ def _fetch(coordinates: str) -> Path:
             "RedLib's `hadoop` extra, which fetches the jars"
         ) from None
     settings = GlobalSettings.load()
-    group, name, version = coordinates.split(":")
-    jar = Path(settings.repo_cache, *group.split("."), name, version, f"{name}-{version}.jar")
+    group, name, version, classifier = f"{coordinates}:".split(":")[:4]
+    stem = "-".join(filter(None, [name, version, classifier]))
+    jar = Path(settings.repo_cache, *group.split("."), name, version, f"{stem}.jar")
     if not jar.exists():
         repositories = {"central": MAVEN_CENTRAL_URL, **settings.repositories}
         jar.parent.mkdir(parents=True, exist_ok=True)
         # jgo writes in place, so a download that was cut short would pass for the jar.
         with tempfile.TemporaryDirectory(dir=jar.parent) as scratch:
             maven = MavenContext(repo_cache=Path(scratch), remote_repos=repositories, timeout=60)
+            component = maven.project(group, name).at_version(version)
             try:
-                maven.project(group, name).at_version(version).artifact().resolve().replace(jar)
+                component.artifact(classifier).resolve().replace(jar)
             except (OSError, RuntimeError, ValueError) as error:
                 raise EngineError(f"could not fetch {coordinates}: {error}") from error
     return jar
