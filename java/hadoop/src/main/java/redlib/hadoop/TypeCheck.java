@@ -38,7 +38,8 @@ final class TypeCheck {
             check.result(Writables.sample(written, conf), job);
             return false;
         } catch (WrongValueException | ClassCastException mismatch) {
-            if (mismatch instanceof ClassCastException && check.takes(ReflectionUtils.newInstance(written, conf), job)) {
+            boolean usersOwn = mismatch instanceof ClassCastException;
+            if (usersOwn && check.takes(ReflectionUtils.newInstance(written, conf), job)) {
                 return true;
             }
             throw new IllegalArgumentException("the mapper writes " + written.getSimpleName() + " values, which "
@@ -49,8 +50,8 @@ final class TypeCheck {
     private static void checkKeys(Installed installed, Job job) {
         String output = job.getOutputKeyClass().getSimpleName();
         if (!installed.keyed && job.getOutputKeyClass() != NullWritable.class) {
-            throw new IllegalArgumentException(installed.whole + " gives one result for all keys, so the output key must"
-                + " be NullWritable, not " + output + ". For a result by key, use MapUnion(" + installed.whole + ").");
+            throw new IllegalArgumentException(installed.whole + " gives one result for all keys, so the output key"
+                + " must be NullWritable, not " + output + ". For one by key, use MapUnion(" + installed.whole + ").");
         }
         if (installed.keyed && job.getOutputKeyClass() != job.getMapOutputKeyClass()) {
             throw new IllegalArgumentException("the mapper writes " + job.getMapOutputKeyClass().getSimpleName()

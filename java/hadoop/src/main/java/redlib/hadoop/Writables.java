@@ -123,6 +123,9 @@ final class Writables {
 
     /** Tells whether a result of this one's kind can be written as the type. */
     static boolean fits(Object result, Class<?> type) {
+        if (type.isInstance(result) || type == Writable.class) {
+            return true;
+        }
         Scalar<?> scalar = scalarFor(type);
         if (scalar != null) {
             return scalar.holds(result) || type == Text.class && isUnbounded(result);
@@ -130,8 +133,7 @@ final class Writables {
         if (ArrayWritable.class.isAssignableFrom(type)) {
             return result instanceof Collection || result instanceof Tuple;
         }
-        return result instanceof Map && Map.class.isAssignableFrom(type) || type.isInstance(result)
-            || type == Writable.class;
+        return result instanceof Map && Map.class.isAssignableFrom(type);
     }
 
     /**
