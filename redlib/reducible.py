@@ -66,6 +66,7 @@ class Reducible(Generic[V, R]):
     def add_all(self, values: Iterable[V]) -> None:
         """Add each value. No lock is held while `values` runs, and readers see each one at once."""
         add, width = self._add, self._own.levels()[0] + 1
+        value: Any
         for value in values:
             if width > 1 and type(value) is tuple and len(value) == width:
                 add(*value)

@@ -8,7 +8,7 @@ from typing import Any, Generic, Protocol, TypeVar, cast, overload, runtime_chec
 
 from redlib.reductions.accumulator import Accumulator, reduce_all
 from redlib.reductions.carriers import Carrier, carrying
-from redlib.reductions.errors import WrongKindError, brief
+from redlib.reductions.errors import EmptyError, WrongKindError, brief, no_values
 from redlib.reductions.values import MISSING, copied, same
 
 V = TypeVar("V")
@@ -126,6 +126,9 @@ class BuiltIn(Aggregation[V, S, R]):
     batch_types: frozenset[type] = frozenset()
     """Exact, immutable types of which a state that took one value takes any more, in any order."""
 
+    checks_late: bool = False
+    """Whether every value taken is immutable, so that `add_unchecked` may see it later."""
+
     kind_of: Callable[[Any], Hashable] = type
     """What sorts values into batches."""
 
@@ -154,6 +157,22 @@ class BuiltIn(Aggregation[V, S, R]):
         """Add one or more values, all of one kind that `can_batch`."""
         for value in values:
             state = self.add(state, value)
+        return state
+
+    def add_unchecked(self, state: S, values: Any) -> S:
+        """Add a list of values of any kinds. For a `MapUnion`, a map from keys to such lists."""
+        kind = type(values[0])
+        if kind in self.batch_types and [*map(type, values)].count(kind) == len(values):
+            self.check(state, values[0])
+            return self.add_batch(state, values)
+        batches: dict[type, list[V]] = {kind: [] for kind in self.batch_types}
+        for value in values:
+            if type(value) in batches:
+                batches[type(value)].append(value)
+            else:
+                state = self.add(state, value)
+        for batch in filter(None, batches.values()):
+            state = self.add_unchecked(state, batch)
         return state
 
     def finish_outermost(self, state: S) -> R:
@@ -248,7 +267,11 @@ class Adapter(BuiltIn[V, S, R]):
     def __repr__(self) -> str:
         kind = type(self.wrapped)
         # The default repr holds an address, which would not match in another process.
-        return f"{kind.__name__}()" if kind.__repr__ is object.__repr__ else repr(self.wrapped)
+        return (
+            f"{kind.__name__}()"
+            if cast(Any, kind).__repr__ is object.__repr__
+            else repr(self.wrapped)
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Adapter) and (
@@ -276,7 +299,12 @@ class Guarded(Adapter[V, S, R]):
         return self.wrapped.merge(first, self._copy(second))
 
     def finish(self, state: S) -> R:
-        return self.wrapped.finish(self._copy(state))
+        try:
+            return self.wrapped.finish(self._copy(state))
+        except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+            if isinstance(error, EmptyError) or not same(state, self.start()):
+                raise
+            raise no_values(self) from error  # Such as a mean that divides by its count.
 
     def save(self, state: S) -> Any:
         return self.wrapped.save(state)

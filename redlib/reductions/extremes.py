@@ -30,7 +30,11 @@ _FLOAT_SHORTCUT = """
             STATE = value
             continue
 """
-_SHORTCUTS = {int: _INT_SHORTCUT, float: _FLOAT_SHORTCUT, None: _INT_SHORTCUT + _FLOAT_SHORTCUT}
+_SHORTCUTS: dict[type | None, str] = {
+    int: _INT_SHORTCUT,
+    float: _FLOAT_SHORTCUT,
+    None: _INT_SHORTCUT + _FLOAT_SHORTCUT,
+}
 
 
 class _Extreme(Numeric[V, Any, R]):

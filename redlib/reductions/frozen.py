@@ -31,7 +31,8 @@ def frozen(value: Any) -> Any:
     if isinstance(value, tuple):
         return tuple.__new__(type(value), map(frozen, value))
     # By convention, only what is immutable hashes by value.
-    if value is None or type(value).__hash__ not in (None, object.__hash__):
+    kind: Any = type(value)
+    if value is None or kind.__hash__ not in (None, object.__hash__):
         return value
     raise TypeError(
         f"after add, get() returns a frozen snapshot, and a {type(value).__name__} cannot be "

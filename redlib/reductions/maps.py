@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast, overload
 
 from redlib.reductions.base import Aggregation, BuiltIn, Reduction
 from redlib.reductions.custom import as_aggregation, inherited
@@ -46,7 +46,7 @@ class _ByKey(BuiltIn[Any, S, dict[Any, R]]):
         def reduce_all(self, values: Iterable[_Keyed[K]], default: D) -> dict[K, R] | D: ...
 
     def alone(self) -> Self:
-        return self if self.commutative else type(self)(self.inner.alone())
+        return self if self.commutative else cast(Any, type(self))(self.inner.alone())
 
     def _entries(self, value: Any) -> Iterable[tuple[Any, Any]]:
         if not isinstance(value, Mapping):
@@ -135,6 +135,12 @@ class MapUnion(_ByKey[_Table, R]):
         self._check_entries(state, value)
         for key, item in value.items():
             self._put(state, key, item, self.inner.add)
+        return state
+
+    def add_unchecked(self, state: _Table, values: Any) -> _Table:
+        add = self.inner.add_unchecked
+        for key, batch in values.items():
+            self._put(state, key, batch, add)
         return state
 
     def merge(self, first: _Table, second: _Table) -> _Table:

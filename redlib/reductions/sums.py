@@ -60,6 +60,7 @@ class _Totalling(Numeric[V, S, R]):
 class SumOf(_Totalling[V, Exact, R]):
     """A sum. The state is the exact total."""
 
+    checks_late = True
     shortcut = """
         if type(value) is int:
             STATE += value
@@ -69,8 +70,18 @@ class SumOf(_Totalling[V, Exact, R]):
     def start(self) -> Exact:
         return 0
 
-    def add(self, state: Exact, value: V) -> Exact:
+    def add(self, state: Exact, value: Any) -> Exact:
         return state + value if type(value) is int else self._plus(state, value)
+
+    def add_unchecked(self, state: Exact, values: Any) -> Exact:
+        if type(values[0]) is int:
+            try:
+                total = sum(values)
+            except (TypeError, ValueError, ArithmeticError):
+                total = None
+            if type(total) is int:  # Any other kind of value would have left its mark.
+                return state + total
+        return super().add_unchecked(state, values)
 
     def add_batch(self, state: Exact, values: list[V]) -> Exact:
         return state + exact_sum(values)
@@ -94,6 +105,7 @@ class AverageOf(_Totalling[V, tuple[int, Exact], R]):
     """A mean. The state is the count and the exact total."""
 
     closed = False
+    checks_late = True
 
     def start(self) -> tuple[int, Exact]:
         return 0, 0

@@ -4,21 +4,28 @@ from __future__ import annotations
 
 import sys
 from array import array
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from redlib.reductions import loops
-from redlib.reductions.values import MISSING, PLAIN_KEYS, as_key
+from redlib.reductions.values import MISSING, PLAIN_KEYS, as_key, plain
 
 if TYPE_CHECKING:
     from redlib.reductions.base import BuiltIn
 
-# The most values that may wait is this many, and so many more for each batch. Settling visits
-# every batch, so the second term keeps its cost per value constant.
-_ROOM = 32_768
-_ROOM_PER_BATCH = 8
-
 _SLICE = 8192
+_FEW_KEYS = 8192
+
+
+def room_for(batches: int) -> int:
+    """How many values may wait in so many batches.
+
+    Long batches fold faster, up to a point. Past it, room still grows with the number of batches,
+    because settling visits them all.
+    """
+    return 8192 + min(384 * batches, 262_144) + 8 * batches
 
 
 class Tally:
@@ -39,8 +46,8 @@ class Tally:
     def close_batches(self) -> None:
         """Forget the batches, which must be empty."""
         self.batches: dict[Any, Any] = {}
-        self._opened: list[tuple[tuple[Any, ...], list[Any]]] = []
-        self.room = _ROOM
+        self._opened: list[tuple[tuple[Any, ...], dict[Any, Any], Any, type | None]] = []
+        self.room = room_for(0)
 
     def add(self, value: Any) -> None:
         """Add any value straight to the state."""
@@ -49,9 +56,11 @@ class Tally:
     def add_and_open(self, keys: tuple[Any, ...], value: Any) -> None:
         """Add a value under all its keys, and open a batch for more like it if there can be one."""
         self.state = self.reduction.add(self.state, (*keys, value) if keys else value)
-        kind = self.leaf.kind_of(value)
+        kind, convert = self.leaf.kind_of(value), None
         if not self.leaf.can_batch(kind):
-            return
+            convert = type(plain(value))  # A NumPy scalar waits as it is, and is converted later.
+            if convert not in self.leaf.batch_types:
+                return
         if not PLAIN_KEYS.issuperset(map(type, keys)):
             keys = tuple(map(as_key, keys))
         table, last = self.batches, kind
@@ -59,11 +68,13 @@ class Tally:
             table, last = table.setdefault(last, {}), key
         if last not in table:
             table[last] = []
-            self._opened.append((keys, table[last]))
+            self._opened.append((keys, table, last, convert))
 
     def add_all(self, values: Iterable[Any], atomic: bool = True) -> None:
         """Add each value. With `atomic`, a map is added whole or not at all."""
         loop = loops.bulk_loop(self.depth, self.leaf, atomic)
+        if self.depth == 1 and self.leaf.checks_late and not atomic:
+            values = self._add_leading_maps(iter(values))
         if self.depth or not _is_flat(values):
             loop(self, values)
             return
@@ -73,23 +84,56 @@ class Tally:
             piece = sequence[start : start + _SLICE]
             piece = piece.tolist() if hasattr(piece, "tolist") else list(piece)
             kind = type(piece[0])
-            if kind in self.leaf.batch_types and [*map(type, piece)].count(kind) == len(piece):
+            if self.leaf.checks_late and not atomic:
+                self.state = self.leaf.add_unchecked(self.state, piece)
+            elif kind in self.leaf.batch_types and [*map(type, piece)].count(kind) == len(piece):
                 self.leaf.check(self.state, piece[0])
                 self.state = self.leaf.add_batch(self.state, piece)
             else:
                 loop(self, piece)
 
-    def settled(self) -> Any:
+    def _add_leading_maps(self, values: Iterator[Any]) -> Iterable[Any]:
+        """Add dicts for as long as they come and have few keys, and return the other values.
+
+        Their values are gathered by key with no check at all, and checked as they are folded.
+        """
+        waiting: defaultdict[Any, list[Any]] = defaultdict(list)
+        rest: Iterable[Any] = values
+        room = self.room
+        for item in values:
+            if type(item) is not dict:
+                rest = chain([item], values)
+                break
+            for key, value in item.items():
+                waiting[key].append(value)
+            room -= len(item) + 1
+            if room < 0:
+                if len(waiting) > _FEW_KEYS:
+                    break
+                room = room_for(len(waiting))
+                self.reduction.add_unchecked(self.state, waiting)
+                waiting.clear()
+        self.reduction.add_unchecked(self.state, waiting)
+        return rest
+
+    def settled(self, by_owner: bool = True) -> Any:
         """The state, with every waiting value folded in.
 
-        Another thread may append to a batch meanwhile: only the values taken are removed.
+        Unless `by_owner`, the owner's thread may be about to append to a batch. So the list stays
+        in place, and only the values taken are removed from it.
         """
         leaf = self.leaf
-        for keys, batch in self._opened:
+        for keys, holder, name, convert in self._opened:
+            batch = taken = holder[name]
             if not batch:
                 continue
-            taken = batch[:]
-            del batch[: len(taken)]
+            if by_owner:
+                holder[name] = []
+            else:
+                taken = batch[:]
+                del batch[: len(taken)]
+            if convert:
+                taken = list(map(convert, taken))
             if not keys:
                 self.state = leaf.add_batch(self.state, taken)
                 continue
@@ -98,7 +142,7 @@ class Tally:
                 table = table.setdefault(key, {})
             held = table.get(keys[-1], MISSING)
             table[keys[-1]] = leaf.add_batch(leaf.start() if held is MISSING else held, taken)
-        self.room = _ROOM + _ROOM_PER_BATCH * len(self._opened)
+        self.room = room_for(len(self._opened))
         return self.state
 
 

@@ -11,6 +11,7 @@ import os
 import threading
 import weakref
 from collections.abc import Callable
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from redlib.reductions import loops
@@ -19,25 +20,27 @@ from redlib.reductions.base import BuiltIn
 from redlib.reductions.tally import Tally
 from redlib.reductions.values import MISSING, same
 
-# A fixed number of parameters makes the call a fifth cheaper than `*items` does.
+# A fixed number of parameters makes the call a fifth cheaper than `*items` does. `local.batches`
+# yields the thread's batches once for each value that they have room for.
 _ADD = """
 def add({parameters}):
     {gather}
     try:
-        tally = local.tally
-        tally.batches[kind_of(value)]{path}.append(value)
+        {usual}
+        next(local.batches)[kind_of(value)]{path}.append(value)
+        return
+    except StopIteration:
+        settle()
     except (AttributeError, KeyError, TypeError):
         pass
-    else:
-        tally.room -= 1
-        if tally.room < 0:
-            settle()
-        return
     if value is MISSING:
         add_items(*[key for key in ({keys}) if key is not MISSING])
     else:
         add_under(({keys}), value)
 """
+
+# Floats cost the most to fold, so they skip the look-up by kind.
+_FLOATS = "if type(value) is float: next(local.floats){path}.append(value); return"
 
 
 class Variable(NamedTuple):
@@ -63,28 +66,19 @@ class Part:
         self.variable: Variable | None = None
         self.watch: object = None
 
-    def ready(self) -> Tally:
-        """The tally, for its owner to add to while holding the lock."""
-        if self.drained:
-            # The open batches vouch for values by a state that is gone. Only the owner may close
-            # them, since only it knows that it is not about to append to one.
-            self.tally.settled()
-            self.tally.close_batches()
-            self.drained = False
-        return self.tally
-
     def merged_into(self, state: Any) -> Any:
         """`state`, with this part's values."""
         reduction, variable = self.tally.reduction, self.variable
         if variable is not None and variable.counts():
             state = reduction.merge(state, reduction.lift(variable.value, strict=True))
         with self.lock:
-            return reduction.merge(state, self.tally.settled())
+            return reduction.merge(state, self.tally.settled(by_owner=False))
 
     def take(self) -> Any:
         """The state, leaving an empty one."""
         with self.lock:
-            state, self.tally.state = self.tally.settled(), self.tally.reduction.start()
+            state = self.tally.settled(by_owner=False)
+            self.tally.state = self.tally.reduction.start()
             self.drained = True
             return state
 
@@ -129,7 +123,8 @@ class Parts:
             with self._lock:
                 self._retire()
                 self._living[part] = None
-            local.part, local.tally = part, part.tally
+            local.part = part
+            self._renew(part.tally)
         return part
 
     def hand_out(self, part: Part, variable: Variable) -> Any:
@@ -145,14 +140,15 @@ class Parts:
         depth, leaf = self._reduction.levels()
         if depth > loops.MAX_DEPTH or not loops.has_batches(leaf):
             return self._add_items
-        keys = loops.key_names(depth)
+        keys, path = loops.key_names(depth), loops.key_path(depth)
         later = [f"key{level}=MISSING" for level in range(2, depth + 1)]
         parameters = ", ".join(["key1", *later, "value=MISSING", "/"])
         source = _ADD.format(
             parameters=parameters if depth else "value, /, *more",
             gather="" if depth else "if more: value = value, *more",
+            usual=_FLOATS.format(path=path) if depth and float in leaf.batch_types else "",
             keys=keys,
-            path=loops.key_path(depth),
+            path=path,
         )
         add: Callable[..., None] = loops.define(
             "add",
@@ -210,19 +206,36 @@ class Parts:
     def _add_items(self, *items: Any) -> None:
         part = self.own()
         with part.lock:
-            part.ready().add(one_value(items))
+            self._ready(part).add(one_value(items))
             part.added = True
 
     def _add_under(self, keys: tuple[Any, ...], value: Any) -> None:
         part = self.own()
         with part.lock:
-            part.ready().add_and_open(keys, value)
+            self._ready(part).add_and_open(keys, value)
             part.added = True
 
     def _settle(self) -> None:
         part = self.own()
         with part.lock:
-            part.ready().settled()
+            part.tally.settled()
+            self._renew(part.tally)
+
+    def _ready(self, part: Part) -> Tally:
+        """The tally, for its owner to add to while holding the lock."""
+        if part.drained:
+            # The open batches vouch for values by a state that is gone. Only the owner may close
+            # them, since only it knows that it is not about to append to one.
+            part.tally.settled()
+            part.tally.close_batches()
+            self._renew(part.tally)
+            part.drained = False
+        return part.tally
+
+    def _renew(self, tally: Tally) -> None:
+        self._local.batches = repeat(tally.batches, tally.room)
+        if tally.depth:
+            self._local.floats = repeat(tally.batches.setdefault(float, {}), tally.room)
 
 
 _ALL: weakref.WeakSet[Parts] = weakref.WeakSet()

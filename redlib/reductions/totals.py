@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import decimal
 import math
+import struct
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -21,6 +22,9 @@ EXACT = _context(decimal.MAX_PREC)
 DECIMAL_MEAN = _context(34)
 
 MAX_DECIMAL_EXPONENT = 10_000
+
+# For each limit, a table of whether a byte's low seven bits are below it.
+_IS_BELOW = [(b"\1" * limit).ljust(128, b"\0") * 2 for limit in range(129)]
 
 Number: TypeAlias = int | float | Decimal | Fraction
 
@@ -84,18 +88,38 @@ def exact_sum(numbers: list[Any]) -> Exact:
     if type(numbers[0]) is not float:
         whole: int = sum(numbers)
         return whole
-    # fsum rounds the exact sum once. Taking its answer away and asking again gives what the
-    # rounding lost, until nothing is left: usually after two terms.
-    remaining, total = numbers.copy(), Total(0, 1, 0.0)
+    # Take a rough sum away, and fsum gives what that lost, rounded once. Taking this away too and
+    # asking again ends when nothing is left, or sooner if the rounding provably lost nothing.
     try:
+        term = sum(numbers)
+        numerator, denominator = term.as_integer_ratio()
+        remaining = [*numbers, -term]
         while term := math.fsum(remaining):
-            total += exact(term)
-            if not math.isfinite(term):
+            top, bottom = term.as_integer_ratio()
+            if bottom > denominator:
+                numerator, denominator = numerator * (bottom // denominator), bottom
+            numerator += top * (denominator // bottom)
+            if _all_exceed(numbers, term):
                 break
             remaining.append(-term)
-    except (OverflowError, ValueError):  # A partial sum past the range of a float, or inf - inf.
+    except (OverflowError, ValueError):  # NaN, an infinity, or a partial sum out of range.
         return sum(map(exact, numbers), Total(0, 1, 0.0))
-    return total
+    return Total(numerator, denominator, 0.0)
+
+
+def _all_exceed(floats: list[float], bound: float) -> bool:
+    """True only if every one of `floats` is zero or at least as large in exponent as `bound`.
+
+    Any sum of them is then a multiple of the last bit of `bound`, so one of that size is a float.
+    """
+    # The top byte of a float is its sign and its biased exponent, in sixteens.
+    least = max(1, (math.frexp(bound)[1] + 1022 + 15) // 16)
+    tops = struct.Struct(f"<{len(floats)}d").pack(*floats)[7::8]
+    small = tops.translate(_IS_BELOW[least])
+    at = small.find(1)
+    while at >= 0 and not floats[at]:
+        at = small.find(1, at + 1)
+    return at < 0
 
 
 def divided(numerator: int, denominator: int) -> float:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Collection, Mapping
 from copy import deepcopy
 from decimal import Decimal
-from typing import Any, Final
+from typing import Any, Final, cast
 
 
 class _Missing:
@@ -25,7 +25,7 @@ _IMMUTABLE: Final = PLAIN_KEYS | {float, Decimal}
 def plain(value: Any) -> Any:
     """The Python scalar that a NumPy scalar stands for; any other value as it is."""
     numpy = sys.modules.get("numpy")
-    if numpy is None or not isinstance(value, getattr(numpy, "generic", ())):
+    if not issubclass(type(value), getattr(numpy, "generic", ())):
         return value
     if value.dtype.kind == "f":
         return float(value)
@@ -99,6 +99,7 @@ def same(first: Any, second: Any, tolerance: float = 0.0) -> bool:
 
     Floats may differ by the relative `tolerance`. Objects with no `__eq__` compare by their fields.
     """
+    first, second = plain(first), plain(second)
     if first is second or (is_nan(first) and is_nan(second)):
         return True
     if isinstance(first, float) and isinstance(second, float):
@@ -116,7 +117,7 @@ def same(first: Any, second: Any, tolerance: float = 0.0) -> bool:
         )
     if hasattr(first, "tolist") and hasattr(second, "tolist"):
         return same(first.tolist(), second.tolist(), tolerance)
-    if type(first) is type(second) and type(first).__eq__ is object.__eq__:
+    if type(first) is type(second) and cast(Any, type(first)).__eq__ is object.__eq__:
         fields = first.__getstate__()
         return fields is not None and same(fields, second.__getstate__(), tolerance)
     return bool(first == second)
