@@ -26,7 +26,7 @@ JOB = Job(reading, MapUnion(FloatAverage()))
 @pytest.mark.parametrize(("name", "engine"), [("redlib", "processes"), ("serial", "serial")])
 def test_redlib(race, name, engine):
     path = data.weather(ROWS)
-    race(WORK, name, lambda: JOB.run(Lines(path), engine=engine), rounds=3)
+    race(WORK, name, lambda: JOB.run(Lines(path), engine=engine), rounds=5)
 
 
 def test_auto(race):
