@@ -52,7 +52,8 @@ def compare(mapper, reduction, records, examples=None):
             values = values_of(mapper, record)
             reduction.accumulator().add_all(values)
         except Exception as error:
-            assert index in handed_back, f"Python raises {error!r} for {record!r}, and Java did not"
+            if index not in handed_back:
+                raise AssertionError(f"Java counted {record!r}, on which Python fails") from error
             continue
         if index in handed_back:
             needless.append(record)

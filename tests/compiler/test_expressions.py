@@ -78,14 +78,16 @@ sorted(zip(u, v)) ; sorted(set(s)) ; list(enumerate(u, i)) ; list(zip(u, s, rang
 list(zip((i, 0.5), u)) ; list(zip(u, (z + 1 for z in v))) ; list(reversed(u)) ; list(range(p, q, 2))
 list(range(9, i, -3)) ; i in range(-3, 20, 3) ; len(range(i, j)) ; list(reversed(range(k)))
 list(map(str, u)) ; list(map(operator.mul, u, v)) ; list(filter(None, u)) ; next(iter(u), -1)
-list(map(str.upper, s.split())) ; next(z for z in u if z > i) ; [a * c for a in u for c in v if a < c]
+list(map(str.upper, s.split()))
+next(z for z in u if z > i) ; [a * c for a in u for c in v if a < c]
 list(itertools.pairwise(u)) ; list(itertools.combinations(u, 2)) ; list(itertools.chain(u, v))
 functools.reduce(lambda a, c: a - c, u) ; sorted(zip(u, v), key=operator.itemgetter(1))
 len(set(u)) ; sorted(set(u) & set(v)) ; sorted(set(u) | set(v)) ; sorted(set(u) - set(v))
 (set(u) == set(v), set(u) <= set(v), set(u) > set(v), set(u).isdisjoint(v)) ; min(set(u))
 sum(1 for z in set(s) if z < "m") ; list({z: z * 2 for z in u}.items()) ; dict(zip(u, v)).get(i)
 Counter(s).most_common(2) ; Counter(u)[i] ; {"a": 1, "ab": 2}[s] ; {"n": i, "text": s}["text"]
-{(1, "a"): 2, (0, "ab"): 3}.get((i, s), 0) ; sorted(dict.fromkeys(s)) ; list(dict(a=i, c=j).values())
+{(1, "a"): 2, (0, "ab"): 3}.get((i, s), 0)
+sorted(dict.fromkeys(s)) ; list(dict(a=i, c=j).values())
 """
 
 

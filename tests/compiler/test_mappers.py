@@ -319,6 +319,18 @@ def returns_none(line):
         return line[0], len(line)
 
 
+@case("Each(MapUnion(Sum()), MapUnion(MapUnion(Maximum())), MapUnion(Sum()))")
+def maps_side_by_side(line):
+    return {len(line): 1}, (line[:1], len(line) % 2, line), {"a": 1, line: 2}
+
+
+@case("Together(n=Count(), total=MapUnion(Sum()), top=MapUnion(Maximum()))")
+def one_entry_for_several_maps(line):
+    for word in line.split():
+        yield word[0], len(word) if word.isalpha() else 0.5
+    yield {"a": 1, "b": 2}
+
+
 @case("MapIntersection(Sum())")
 def whole_maps(line):
     return {"length": len(line), line: 1}

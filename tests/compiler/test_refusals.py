@@ -45,7 +45,7 @@ REFUSED = [
     ("yield line, FLOATS - 1", "FLOATS - 1", "whole arrays"),
     ("yield line, 10 ** 30", "10 ** 30", "64 bits"),
     ("yield f'{len(line):,}', 1", None, "format ','"),
-    ("yield line, line", "yield line, line", "does not take this str"),
+    ("yield line, line", "yield line, line", "does not take this"),
     ("yield line, 1, 2", "yield line, 1, 2", "takes (key, value)"),
     ("yield 1, 1; yield 1.0, 1", "yield 1.0, 1", "cannot share"),
     ("yield 1 if line else 1.5, 1", "yield 1 if line else 1.5, 1", "int or a float"),

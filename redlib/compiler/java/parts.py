@@ -1,4 +1,4 @@
-"""Cuts a long mapper into several methods, since HotSpot only interprets one of over 8,000 bytes."""
+"""Cuts a long mapper into several methods, since HotSpot interprets any of over 8,000 bytes."""
 
 from __future__ import annotations
 

@@ -184,7 +184,7 @@ class Statements:
 
     def _try(self, attempt: Try) -> list[str]:
         raised = self._names.fresh("raised")
-        cases = []
+        cases: list[str] = []
         for exceptions, block in attempt.handlers:
             test = " || ".join(f"{raised} == {_RAISED[exception]}" for exception in exceptions)
             cases += [f"{'} else ' if cases else ''}if ({test}) {{", *indented(self.block(block))]

@@ -55,7 +55,7 @@ class Builder:
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
         self.block: list[Stmt] = []
-        self.site: Hashable = None
+        self.site: tuple[Hashable, ...] = ()
         """The expression being compiled, and the calls that led to it."""
 
     def emit(self, statement: Stmt) -> None:

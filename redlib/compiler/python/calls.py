@@ -1,26 +1,23 @@
-"""Calls. A function of the user's is inlined, so it is compiled for the types that it is given."""
+"""Finds the code for whatever is called."""
 
 from __future__ import annotations
 
-import ast
 import inspect
 import operator
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from types import FunctionType, MethodDescriptorType, MethodType
 
 from redlib.compiler.python import builtins, operators, prelude  # noqa: F401
 from redlib.compiler.python.captured import capture
-from redlib.compiler.python.conversions import held
+from redlib.compiler.python.conversions import expect
 from redlib.compiler.python.data import is_named_tuple
-from redlib.compiler.python.flow import Flow, Key, Meeting
-from redlib.compiler.python.frames import Closure, Frame, Scope
-from redlib.compiler.python.iteration import lazy
+from redlib.compiler.python.flow import Flow
+from redlib.compiler.python.frames import Closure
+from redlib.compiler.python.inlining import Deliver, inline
 from redlib.compiler.python.registry import FUNCTIONS, METHODS, Lowering
-from redlib.compiler.python.source import definition, outline
-from redlib.compiler.python.statements import Statements
+from redlib.compiler.python.source import definition
 from redlib.compiler.python.values import (
-    Consumer,
     Items,
     Known,
     Method,
@@ -43,10 +40,8 @@ _INSTEAD = {
 }
 _GENERAL_HINT = "docs/compiler.md lists what is, and helpers written in that subset are too"
 
-Deliver = Callable[[Value], object]
 
-
-class Inliner(Flow):
+class Caller(Flow):
     def invoke(self, function: object, /, *args: Value, **keywords: Value) -> Value:
         return self.apply(
             function if isinstance(function, Value) else Known(function), args, keywords
@@ -62,7 +57,7 @@ class Inliner(Flow):
         """With `deliver`, each result goes there, so results need not have one type."""
         function, args, keywords = self._unwrapped(function, args, keywords)
         if isinstance(function, Closure):
-            return self._inline(function, args, keywords, deliver)
+            return inline(self, function, args, keywords, deliver)
         result = self._builtin(function, args, keywords)
         if deliver:
             deliver(result)
@@ -126,7 +121,7 @@ class Inliner(Flow):
             return self._named_tuple(target, args, keywords)
         receiver: Value | None = None
         if isinstance(target, MethodDescriptorType) and target.__objclass__ is str and args:
-            receiver, args = operators.expect(self, args[0], "text"), args[1:]
+            receiver, args = expect(self, args[0], "text"), args[1:]
         elif inspect.isbuiltin(target) and not inspect.ismodule(owner := target.__self__):
             receiver = capture(self, owner, function.name)
         if receiver and (operators.family(receiver), name) in METHODS:
@@ -137,7 +132,7 @@ class Inliner(Flow):
         self, lowering: Lowering, name: str, args: tuple[Value, ...], keywords: dict[str, Value]
     ) -> Value:
         if isinstance(lowering, FunctionType) and lowering.__module__ == prelude.__name__:
-            return self._inline(self._closure(lowering), args, keywords, None)
+            return inline(self, self._closure(lowering), args, keywords, None)
         try:
             _signature(lowering).bind(self, *args, **keywords)
         except TypeError as error:
@@ -158,101 +153,5 @@ class Inliner(Flow):
         ]
         return Items(tuple(values), tuple(bound.arguments))
 
-    def _inline(
-        self,
-        function: Closure,
-        args: tuple[Value, ...],
-        keywords: dict[str, Value],
-        deliver: Deliver | None,
-    ) -> Value:
-        node, shape = function.node, outline(function.node)
-        callers = self.callers
-        if node in callers and not function.is_prelude:
-            raise UnsupportedError("recursion is not compiled; write a loop")
-        arguments = _bind(function, args, keywords)
-        if shape.is_generator or shape.has_closures:
-            arguments = {name: held(self, value) for name, value in arguments.items()}
-        site = self.site if isinstance(self.site, tuple) else ()
 
-        def run(on_return: Deliver, consumer: Consumer | None = None) -> None:
-            scope = Scope(
-                self.new_scope(), shape.names, function.outer, shape.reassigned_in_expressions
-            )
-            for name, value in arguments.items():
-                self.bind(Key(scope.number, name), value)
-            body = Statements(
-                self, Frame(function, site, (*callers, node), on_return, consumer), scope
-            )
-            if isinstance(node, ast.Lambda):
-                with body.at(node.body):
-                    on_return(body.value(node.body))
-            else:
-                body.run(node.body)
-                with body.at(node):
-                    on_return(const(None))
-
-        name = getattr(node, "name", "call")
-        if not shape.is_generator:
-            return self._function(name, run, deliver)
-        iterator = lazy(self, partial(self._generator, name, run))
-        if deliver:
-            deliver(iterator)
-        return iterator
-
-    def _function(
-        self, name: str, run: Callable[[Deliver], None], deliver: Deliver | None
-    ) -> Value:
-        result = self.result_key()
-        give = self._outside_handlers(deliver or partial(self.bind, result))
-
-        def write(end: Meeting) -> None:
-            run(
-                lambda value: (give(value) if deliver else self.bind(result, value), self.jump(end))
-            )
-
-        self.region(name, write)
-        return const(None) if deliver else self.take(result)
-
-    def _generator(
-        self, name: str, run: Callable[[Deliver, Consumer], None], consumer: Consumer
-    ) -> None:
-        shielded = Consumer(self._outside_handlers(consumer.take), consumer.any_order)
-        self.region(name, lambda end: run(lambda _: self.jump(end), shielded))
-
-    def _outside_handlers(self, take: Deliver) -> Deliver:
-        """Keep a function's own handlers from catching what its caller's code raises."""
-        depth = len(self.handlers)
-
-        def guarded(value: Value) -> object:
-            if len(self.handlers) == depth:
-                return take(value)
-            return self.shielded(partial(take, value))
-
-        return guarded
-
-
-_signature = lru_cache(maxsize=None)(inspect.signature)
-
-
-def _bind(
-    function: Closure, args: tuple[Value, ...], keywords: dict[str, Value]
-) -> dict[str, Value]:
-    parameters = function.node.args
-    positional = [arg.arg for arg in (*parameters.posonlyargs, *parameters.args)]
-    named = [arg.arg for arg in (*parameters.args, *parameters.kwonlyargs)]
-    bound = dict(zip(positional, args, strict=False))
-    name = getattr(function.node, "name", "the lambda").rstrip("_")
-    if parameters.kwarg:
-        raise UnsupportedError(f"{name} takes **{parameters.kwarg.arg}; name its parameters")
-    if (args[len(positional) :] and not parameters.vararg) or any(
-        keyword in bound or keyword not in named for keyword in keywords
-    ):
-        raise UnsupportedError(f"{name} is not compiled with these arguments")
-    bound |= keywords
-    for missing in (each for each in (*positional, *named) if each not in bound):
-        if missing not in function.defaults:
-            raise UnsupportedError(f"{name} needs a value for {missing}")
-        bound[missing] = function.defaults[missing]()
-    if parameters.vararg:
-        bound[parameters.vararg.arg] = Items(args[len(positional) :])
-    return bound
+_signature = cache(inspect.signature)

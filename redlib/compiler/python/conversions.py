@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from redlib.compiler.ir.nodes import Assign, Captured, Const, Expr, If, Var
 from redlib.compiler.ir.types import (
     FLOAT,
@@ -75,7 +77,7 @@ def expect(b: Builder, value: Value, wanted: str) -> Expr:
     return value
 
 
-def constant(value: Value, what: str) -> object:
+def constant(value: Value, what: str) -> Any:
     """The Python value of something that is the same for every record."""
     if isinstance(value, Items) and not value.origins:
         return tuple(constant(item, what) for item in value.values)
@@ -158,10 +160,10 @@ def store(b: Builder, value: Value, type: Type | None = None) -> Expr:
         cells = [store(b, item, part) for item, part in zip(items.values, types, strict=True)]
         return _sequence_of(b, cells, type)
     own = type_of(value)
-    if isinstance(own, Sequence | Table) and isinstance(type, Sequence | Table):
-        if own.origins and OUTSIDE not in own.origins:
-            b.widen(own.origins, type)
-            raise Restart
+    origins = own.origins if isinstance(own, Sequence | Table) else frozenset()
+    if origins and OUTSIDE not in origins and isinstance(type, Sequence | Table):
+        b.widen(origins, type)
+        raise Restart
     raise UnsupportedError(f"compiled code cannot use {describe(value)} as {type}")
 
 

@@ -142,9 +142,9 @@ class _Records(_Captured):
             return _SCALARS[cls]
         if issubclass(cls, Mapping):
             return self._table(values, path) if path in self._tables else Fields([*values], path)
-        if cls is list and len(set(map(len, values))) == 1:
-            if all(self._are_unlike(map(type, row)) for row in values):
-                return Row(self._columns(values, path))
+        are_rows = cls is list and all(self._are_unlike(map(type, row)) for row in values)
+        if are_rows and len(set(map(len, values))) == 1:
+            return Row(self._columns(values, path))
         return self._sequence(cls, values, path)
 
     def _are_unlike(self, classes: Iterable[type]) -> bool:

@@ -74,9 +74,7 @@ class Expressions:
 
     def value(self, node: ast.expr) -> Value:
         with self.at(node):
-            visit: Callable[[ast.expr], Value] | None
-            if not (visit := getattr(self, f"_{type(node).__name__}", None)):
-                raise UnsupportedError("this kind of expression is not compiled here")
+            visit: Callable[[ast.expr], Value] = getattr(self, f"_{type(node).__name__}", _refuse)
             return visit(node)
 
     def condition(self, node: ast.expr) -> Expr:
@@ -336,6 +334,12 @@ class Expressions:
 
         with self.at(clause.iter):
             iterate(self.flow, iterable, Consumer(take, consumer.any_order))
+
+
+def _refuse(node: ast.expr) -> Value:
+    if isinstance(node, ast.Slice):
+        raise UnsupportedError("a slice is compiled only as the whole index; for a column, use .T")
+    raise UnsupportedError("this is not compiled inside an expression; make it a statement")
 
 
 def binary_name(op: ast.operator) -> str:

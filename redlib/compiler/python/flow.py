@@ -83,7 +83,7 @@ class Flow(Builder, ABC):
         self.unrolls_names = False
         """Whether loops over short captured lists of text are written out, to index the record."""
         self.splits: dict[int, tuple[Expr, Expr, Expr]] = {}
-        """By its id, each list that a split made, its text and its byte: it may only be unpacked."""
+        """By id, each list that a split made, with its text and byte, for unpacking it."""
         self._scopes = count()
         self._paths: list[_Path] = []
         self._variables: dict[Hashable, Var] = {}
@@ -94,6 +94,9 @@ class Flow(Builder, ABC):
 
     def new_scope(self) -> int:
         return next(self._scopes)
+
+    def close_scope(self, scope: int) -> None:
+        self.env = {key: binding for key, binding in self.env.items() if key.scope != scope}
 
     def call(self, op: str, *args: Expr, type: Type | None = None) -> Expr:
         if OPERATIONS[op].effect >= Effect.RAISES:
@@ -146,7 +149,7 @@ class Flow(Builder, ABC):
     def region(self, name: str, write: Callable[[Meeting], object]) -> None:
         """Write code that may jump to its own end."""
         end = self.meeting(name)
-        self.emit(Block(end.label, self._leading_to(end, partial(write, end))))
+        self.emit(Block(end.label, self.leading_to(end, partial(write, end))))
         self.settle(end)
 
     def branch(
@@ -156,9 +159,9 @@ class Flow(Builder, ABC):
             (then if condition.value else otherwise)()
             return
         end, env = self.meeting("end"), dict(self.env)
-        first = self._leading_to(end, then)
+        first = self.leading_to(end, then)
         self.env = env
-        self.emit(nodes.If(condition, first, self._leading_to(end, otherwise)))
+        self.emit(nodes.If(condition, first, self.leading_to(end, otherwise)))
         self.settle(end)
 
     def choose(
@@ -190,7 +193,7 @@ class Flow(Builder, ABC):
         head, earlier = entry.env, len(self._paths)
         while True:
             self.env = dict(head)
-            body = self._leading_to(start, partial(write, index))
+            body = self.leading_to(start, partial(write, index))
             paths = self._take_paths(start)
             joined = self._joined([_Path(start, head, []), *paths], start)
             if joined == head:
@@ -227,12 +230,18 @@ class Flow(Builder, ABC):
             return
         end = self.meeting("end")
         with self.without_handlers():
-            body = self._leading_to(end, write)
+            body = self.leading_to(end, write)
         self.emit(nodes.Try(body, [(nodes.EXCEPTIONS, [nodes.HandBack()])]))
         self.settle(end)
 
-    def _leading_to(self, end: Meeting, write: Callable[[], object]) -> list[Stmt]:
-        return self.nested(lambda: (write(), self.arrive(end)))
+    def leading_to(self, end: Meeting, write: Callable[[], object]) -> list[Stmt]:
+        """The statements that a function writes, which go on to a meeting."""
+
+        def write_and_arrive() -> None:
+            write()
+            self.arrive(end)
+
+        return self.nested(write_and_arrive)
 
     def _take_paths(self, meeting: Meeting) -> list[_Path]:
         taken = [path for path in self._paths if path.meeting is meeting]

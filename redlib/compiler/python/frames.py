@@ -19,7 +19,6 @@ class Scope:
     outer: Scope | FunctionType
     """Where other names are found: in the end, what a real function has captured."""
     unstable: frozenset[str] = frozenset()
-    """The names that `:=` may assign in the middle of an expression."""
 
     def key(self, name: str) -> Key:
         if name in self.names:
@@ -45,7 +44,7 @@ def _outside(function: FunctionType, name: str) -> object:
     try:
         if name in cells:
             return cells[name].cell_contents
-        spaces = function.__globals__, function.__builtins__
+        spaces = function.__globals__, getattr(function, "__builtins__", {})
         return spaces[name not in function.__globals__][name]
     except (KeyError, ValueError):
         raise UnsupportedError(f"{name} is not defined") from None

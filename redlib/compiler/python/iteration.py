@@ -109,9 +109,9 @@ def unrolled(flow: Flow, value: Value) -> tuple[Value, ...] | None:
     if items is None:
         return None
     types = {bare(item.type) if isinstance(item, Expr) else id(item) for item in items.values}
-    if len(items.values) > _LONGEST_UNROLLED and len(types) == 1:
-        if not (flow.unrolls_names and TEXT in types):
-            return None
+    are_names = flow.unrolls_names and TEXT in types
+    if len(items.values) > _LONGEST_UNROLLED and len(types) == 1 and not are_names:
+        return None
     return tuple(held(flow, item) for item in items.values)
 
 
@@ -146,7 +146,7 @@ def loop_over(
 
 def indexed(flow: Flow, value: Value) -> Indexed:
     if isinstance(value, Span):
-        return Indexed(lambda: value.length, partial(_step, flow, value))
+        return Indexed(partial(length_of, flow, value), partial(_step, flow, value))
     if isinstance(value, Expr) and isinstance(value.type, Table):
         value = TableView(value, "keys")
     if isinstance(value, TableView):
@@ -239,9 +239,10 @@ def as_sequence(flow: Flow, iterable: Value, keep_list: bool = False) -> Expr:
             return iterable if keep_list else view(flow, iterable)
         if iterable.type == TEXT:
             return flow.call("chars.all", iterable, type=Sequence(TEXT))
-        if isinstance(iterable.type, Tuple) and (item := join_all(iterable.type.items)):
-            if all(bare(each) == bare(item) for each in iterable.type.items):
-                return flow.call("retype", iterable, type=Sequence(item, "tuple"))
+        items_alike = len(set(map(bare, parts(iterable.type)))) == 1
+        if isinstance(iterable.type, Tuple) and items_alike:
+            item = join_all(iterable.type.items) or NOTHING
+            return flow.call("retype", iterable, type=Sequence(item, "tuple"))
     if items := spread(flow, iterable):
         values = [storable(flow, item) for item in items.values]
         return store(flow, items, Sequence(common_type(values), "tuple"))

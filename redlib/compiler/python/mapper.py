@@ -10,11 +10,12 @@ from typing import Any
 from redlib.compiler.errors import CompileError
 from redlib.compiler.ir.nodes import Emit, Module, Refuse, Var, walk
 from redlib.compiler.ir.types import Fields, Type
+from redlib.compiler.python.acceptance import Reduction, check_emits
 from redlib.compiler.python.builder import Facts, Restart
-from redlib.compiler.python.calls import Inliner
+from redlib.compiler.python.calls import Caller
 from redlib.compiler.python.data import record_type
 from redlib.compiler.python.values import Known, UnsupportedError
-from redlib.compiler.python.yields import Reduction, check_emits, deliver
+from redlib.compiler.python.yields import deliver
 
 MAX_RESTARTS = 100
 
@@ -44,7 +45,7 @@ def _record_type(examples: Collection[Any], facts: Facts) -> Type:
 
 
 def _lower(mapper: Callable[..., Any], reduction: Reduction, record: Var, facts: Facts) -> Module:
-    flow = Inliner(facts)
+    flow = Caller(facts)
     flow.unrolls_names = isinstance(record.type, Fields)
     name = getattr(mapper, "__name__", type(mapper).__name__)
     emit = partial(deliver, flow, reduction)

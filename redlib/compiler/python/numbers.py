@@ -49,6 +49,11 @@ _FOLDS: dict[str, Callable[[Any, Any], Any]] = {
     "or": operator.or_,
     "xor": operator.xor,
 }
+_UNARY_FOLDS: dict[str, Callable[[Any], Any]] = {
+    "negate": operator.neg,
+    "abs": abs,
+    "invert": operator.inv,
+}
 _BITS = ("and", "or", "xor", "shift_left", "shift_right")
 _NONE = const(None)
 
@@ -165,7 +170,7 @@ def unary(flow: Flow, op: str, value: Value) -> Value:
     if op == "plus":
         return value
     if isinstance(value, Const):
-        return const({"negate": operator.neg, "abs": abs, "invert": operator.inv}[op](value.value))
+        return const(_UNARY_FOLDS[op](value.value))
     if isinstance(value, Mixed):
         result, type = flow.call(f"float.{op}", value.value), value.value.type
         return Mixed(flow.call("number.checked", result, value.is_int, type=type), value.is_int)
@@ -303,8 +308,8 @@ def logarithm(flow: Flow, value: Value, base: Value | None = None, /) -> Value:
 
 @function(math.gcd)
 def gcd(flow: Flow, *values: Value) -> Value:
-    integers = (expect(flow, value, "int") for value in values)
-    return reduce(partial(flow.call, "int.gcd"), integers, const(0))
+    integers = [const(0), *(expect(flow, value, "int") for value in values)]
+    return reduce(partial(flow.call, "int.gcd"), integers)
 
 
 @function(math.hypot)

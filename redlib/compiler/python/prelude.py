@@ -157,7 +157,7 @@ def chain(*iterables: Any) -> Any:
 @function(itertools.pairwise)
 def pairwise(items: Any, /) -> Any:
     items = list(items)
-    return zip(items, items[1:], strict=False)
+    return zip(items, items[1:], strict=False)  # noqa: RUF007
 
 
 @function(itertools.combinations)

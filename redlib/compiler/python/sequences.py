@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Literal
@@ -83,10 +84,12 @@ def item_of(flow: Flow, sequence: Value, index: Value) -> Value:
         raise UnsupportedError("an array cannot be indexed by a bool in compiled code")
     at = expect(flow, index, "int")
     items = spread(flow, sequence)
-    known = getattr(at, "value", None)
-    if items and known is not None and -len(items.values) <= known < len(items.values):
-        if isinstance(at, Const) or len(set(map(describe, items.values))) > 1:
-            return items.values[known]
+    known: int | None = getattr(at, "value", None)
+    # A captured index is taken as a constant only where the type depends on it.
+    if items and (isinstance(at, Const) or len(set(map(describe, items.values))) > 1):
+        with suppress(IndexError):
+            if known is not None:
+                return items.values[known]
     if items and isinstance(at, Const):
         flow.call("seq.get", store(flow, _EMPTY), at, type=NOTHING)
         flow.hand_back()

@@ -149,7 +149,8 @@ class Outline:
     is_generator: bool
     has_closures: bool
     """Whether its variables may be read after it returns."""
-    reassigned_in_expressions: frozenset[str]
+    unstable: frozenset[str]
+    """The names that `:=` may assign in the middle of an expression."""
 
 
 @lru_cache(maxsize=256)

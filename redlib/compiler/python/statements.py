@@ -196,7 +196,7 @@ class Statements(Expressions):
             caught, passed = flow.meeting("caught"), flow.meeting("passed")
             flow.handlers.append(caught)
             try:
-                body = flow.nested(lambda: (self.run(node.body), flow.arrive(passed)))
+                body = flow.leading_to(passed, partial(self.run, node.body))
             finally:
                 flow.handlers.pop()
             flow.emit(Try(body, self._handlers(node, caught, end)))

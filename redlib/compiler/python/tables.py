@@ -160,7 +160,7 @@ def _changed(flow: Flow, table: Value, key: Value, value: Value | None) -> tuple
         raise UnsupportedError("a frozenset cannot be changed")
     keys = _holding(flow, type.key, key, "keys")
     check_hashable(keys)
-    values = type.value and value and _holding(flow, type.value, value, "values")
+    values = _holding(flow, type.value, value, "values") if type.value and value else None
     flow.change(table, replace(type, key=keys, value=values))
     return table, type
 
@@ -181,10 +181,10 @@ def _lookup_key(flow: Flow, key: Value, type: Type) -> Expr:
         return store(flow, key, None if type == NOTHING else type)
     if isinstance(own, Optional):
         return _lookup_key(flow, present(flow, key), type)
-    if isinstance(type, Tuple) and (items := spread(flow, key)):
-        if len(items.values) == len(type.items):
-            cells = map(partial(_lookup_key, flow), items.values, type.items)
-            return flow.call("seq.make", *cells, type=type)
+    items = spread(flow, key)
+    if isinstance(type, Tuple) and items and len(items.values) == len(type.items):
+        cells = map(partial(_lookup_key, flow), items.values, type.items)
+        return flow.call("seq.make", *cells, type=type)
     if isinstance(key, Expr) and (kind(own), kind(type)) == ("int", "float"):
         return flow.call("int.exact_float", key)
     real = key.value if isinstance(key, Mixed) else key
@@ -204,8 +204,8 @@ def _find(flow: Flow, mapping: Value, key: Value) -> tuple[Expr, Callable[[], Va
         found = flow.call("record.has_field", mapping, position)
         return found, partial(item_of, flow, mapping, key)
     if (entries := _constant_entries(flow, mapping, key)) is not None:
-        name = constant(key, "this key")
-        return const(name in entries), lambda: entries[name]()
+        wanted = constant(key, "this key")
+        return const(wanted in entries), lambda: entries[wanted]()
     table, table_type = _table(flow, mapping)
     at = flow.call("table.find", table, _lookup_key(flow, key, table_type.key))
 

@@ -6,7 +6,7 @@ time: a tuple is its items, a generator is the code that runs it, and a function
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -110,7 +110,7 @@ class Unusable(Static):
     reason: str
 
 
-_SCALARS: dict[Hashable, Type] = {bool: BOOL, int: INT, float: FLOAT, str: TEXT, type(None): NONE}
+_SCALARS: dict[type, Type] = {bool: BOOL, int: INT, float: FLOAT, str: TEXT, type(None): NONE}
 
 
 def const(value: object) -> Const:

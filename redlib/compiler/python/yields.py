@@ -1,30 +1,20 @@
-"""Shapes what a mapper yields to fit its reduction, and checks that the reduction takes it.
-
-Columns fold values after their record has gone, so nothing that they would reject may be yielded.
-"""
+"""Shapes what a mapper yields to fit its reduction."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from decimal import Decimal
-from functools import partial
-from itertools import combinations
-from typing import Any
+from dataclasses import dataclass
+from functools import partial, reduce
 
-from redlib.compiler.errors import CompileError
 from redlib.compiler.ir.nodes import Call, Emit, Expr
 from redlib.compiler.ir.types import (
-    NOTHING,
     Fields,
-    Optional,
-    Sequence,
-    Table,
     Tuple,
     Type,
     kind,
     parts,
-    without_none,
 )
+from redlib.compiler.python.acceptance import Reduction, rejection, samples
 from redlib.compiler.python.conversions import (
     as_int,
     common_type,
@@ -45,6 +35,7 @@ from redlib.compiler.python.values import (
     Items,
     Lazy,
     Mixed,
+    Static,
     TableView,
     UnsupportedError,
     Value,
@@ -53,19 +44,15 @@ from redlib.compiler.python.values import (
     kind_of,
     type_of,
 )
-from redlib.reductions import Aggregation, Count, Each, MapUnion
+from redlib.reductions import Count, Each, MapUnion, SkipNone, Together
 
-Reduction = Aggregation[Any, Any, Any]
-_SAMPLES: dict[str, list[Any]] = {
-    "int": [1],
-    "float": [1.5],
-    "number": [1, 1.5],
-    "bool": [True],
-    "text": ["a"],
-    "decimal": [Decimal("1.5")],
-    "none": [None],
-    "nothing": [],
-}
+
+@dataclass(frozen=True)
+class _Pair(Static):
+    """A map of one entry."""
+
+    key: Expr
+    value: Value
 
 
 def deliver(flow: Flow, reduction: Reduction, result: Value) -> None:
@@ -81,7 +68,10 @@ def deliver(flow: Flow, reduction: Reduction, result: Value) -> None:
 def _route(flow: Flow, reduction: Reduction, keys: tuple[Expr, ...], value: Value) -> None:
     """Peel off a key for each `MapUnion`."""
     if not isinstance(reduction, MapUnion):
-        _emit(flow, keys, _leaf(flow, reduction, value))
+        leaf = _leaf(flow, reduction, value)
+        for outer in reversed(keys):
+            leaf = _Pair(outer, leaf)
+        _emit(flow, leaf)
         return
     inner = reduction.inner
 
@@ -133,144 +123,114 @@ def _key(flow: Flow, key: Value) -> Expr:
 
 def _leaf(flow: Flow, reduction: Reduction, value: Value) -> Value:
     """A value with each tuple spread, and with no None that the reduction would reject."""
-    if kind_of(value) in ("none", "optional") and _rejection(reduction, [None]):
+    if kind_of(value) in ("none", "optional") and rejection(reduction, [None]):
         value = present(flow, value)
     if isinstance(reduction, Count) and type_of(value):
         return const(1)
     if kind_of(value) == "bool" and _counts_bools_as_ints(reduction):
         return as_int(flow, value)
+    if pair := _inner_pair(flow, reduction, value):
+        return pair
     if kind_of(value) == "dict":
         value = plain(flow, value)
     if isinstance(reduction, Each) and kind_of(value) in ("tuple", "list"):
-        items = spread(flow, value) or _fixed(flow, value, len(reduction.parts))
-        if len(items.values) == len(reduction.parts):
-            return Items(tuple(map(partial(_leaf, flow), reduction.parts, items.values)))
+        row = spread(flow, value) or _fixed(flow, value, len(reduction.parts))
+        if len(row.values) == len(reduction.parts):
+            return Items(tuple(map(partial(_leaf, flow), reduction.parts, row.values)))
     for type in _within(common_type([storable(flow, value)])):
         if isinstance(type, Fields) or (isinstance(type, Tuple) and type.origins):
             plain(flow, Call("retype", (), type))
         if kind(type) in ("array", "match", "row"):
             raise UnsupportedError(f"{type} cannot be yielded in compiled code; yield a tuple")
     if items := spread(flow, value):
-        if _rejection(reduction, _samples(common_type([items]))):
+        if rejection(reduction, samples(common_type([items]))):
             return Items(tuple(present(flow, item) for item in items.values))
         return items
     return value
 
 
+def _inner_pair(flow: Flow, reduction: Reduction, value: Value) -> _Pair | None:
+    """One entry for maps that lie inside another reduction, where it cannot be split in several."""
+    inners = _under_maps(reduction)
+    items = spread(flow, value) if inners else None
+    if inners and isinstance(value, Entry):
+        key, *rest = value.key, value.value
+    elif inners and items and items.origins and len(items.values) == 1:
+        key, *rest = *map(const, items.names or ()), *items.values
+    elif inners and items and not items.origins and items.values[1:]:
+        key, *rest = items.values
+    else:
+        return None
+    if rest[1:] and not all(isinstance(inner, MapUnion) for inner in inners):
+        return None
+    inner = Together(**{f"part{at}": each for at, each in enumerate(inners)})
+    item = Items(tuple(rest)) if rest[1:] else rest[0]
+    return _Pair(_key(flow, key), _leaf(flow, inner if inners[1:] else inners[0], item))
+
+
+def _under_maps(reduction: Reduction) -> list[Reduction]:
+    """The reductions for the value of a pair, if all that is given the pair takes it as a map."""
+    if isinstance(reduction, MapUnion):
+        return [reduction.inner]
+    if isinstance(reduction, SkipNone):
+        return _under_maps(reduction.inner)
+    if isinstance(reduction, Together):
+        found = [_under_maps(p) for p in reduction.parts.values() if not isinstance(p, Count)]
+        return [inner for inners in found for inner in inners] if all(found) else []
+    return []
+
+
 def _counts_bools_as_ints(reduction: Reduction) -> bool:
     """If so they can go in a vector of ints, which is much the quicker."""
-    if _rejection(reduction, [True, 1]):
+    if rejection(reduction, [True, 1]):
         return False
     return repr(reduction.reduce_all([True])) == repr(reduction.reduce_all([1]))
 
 
-def _emit(flow: Flow, keys: tuple[Expr, ...], leaf: Value) -> None:
+def _emit(flow: Flow, value: Value) -> None:
     """Ints and floats have vectors of their own, so an int-or-float is sent to the right one."""
 
     def emit(form: str) -> None:
-        value = _row(flow, leaf, form)
-        for key in reversed(keys):
-            value = Call("pair", (key, value), NOTHING)
-        flow.emit(Emit(value, flow.place()))
+        flow.emit(Emit(_shaped(flow, value, form), flow.place()))
 
-    def when(op: str, flags: list[Expr]) -> Expr:
-        return flags[0] if len(flags) == 1 else flow.call(op, flags[0], when(op, flags[1:]))
+    def emit_with_ints() -> None:
+        all_ints = reduce(partial(flow.call, "bool.and"), flags) if flags[1:] else const(True)
+        flow.branch(all_ints, partial(emit, "int"), partial(emit, "boxed"))
 
-    flags = list(_int_flags(leaf))
-    if not flags:
+    if flags := list(_int_flags(value)):
+        any_ints = reduce(partial(flow.call, "bool.or"), flags)
+        flow.branch(any_ints, emit_with_ints, partial(emit, "float"))
+    else:
         emit("boxed")
-        return
-    some_ints = partial(emit, "int")
-    if len(flags) > 1:
-        some_ints = lambda: flow.branch(  # noqa: E731
-            when("bool.and", flags), partial(emit, "int"), partial(emit, "boxed")
-        )
-    flow.branch(when("bool.or", flags), some_ints, partial(emit, "float"))
 
 
-def _int_flags(leaf: Value) -> Iterator[Expr]:
-    if isinstance(leaf, Mixed):
-        yield leaf.is_int
-    for item in leaf.values if isinstance(leaf, Items) else ():
-        yield from _int_flags(item)
+def _int_flags(value: Value) -> Iterator[Expr]:
+    match value:
+        case Mixed():
+            yield value.is_int
+        case _Pair():
+            yield from _int_flags(value.value)
+        case Items():
+            for item in value.values:
+                yield from _int_flags(item)
 
 
-def _row(flow: Flow, leaf: Value, form: str) -> Expr:
-    if isinstance(leaf, Items) and leaf.values:
-        items = tuple(_row(flow, item, form) for item in leaf.values)
-        return Call("row", items, Tuple(tuple(item.type for item in items)))
-    if isinstance(leaf, Mixed) and form != "boxed":
-        return leaf.value if form == "float" else flow.call("float.truncate", leaf.value)
-    return store(flow, leaf)
+def _shaped(flow: Flow, value: Value, form: str) -> Expr:
+    match value:
+        case _Pair():
+            return _compound("pair", value.key, _shaped(flow, value.value, form))
+        case Items() if value.values:
+            return _compound("row", *(_shaped(flow, item, form) for item in value.values))
+        case Mixed() if form != "boxed":
+            return value.value if form == "float" else flow.call("float.truncate", value.value)
+    return store(flow, value)
 
 
-def check_emits(emits: list[Emit], reduction: Reduction) -> None:
-    """Check each yield by itself, and against each other that could meet it under a key."""
-    while isinstance(reduction, MapUnion):
-        reduction = reduction.inner
-    sites = {_types(emit.value): emit for emit in reversed(emits)}
-    seen: list[Any] = []
-    for (*_, leaf), emit in reversed(sites.items()):
-        seen += _samples(leaf)
-        if reason := _rejection(reduction, seen):
-            raise CompileError(f"the reduction does not take this {leaf}: {reason}", emit.location)
-    for (first, emit), (second, _) in combinations(sites.items(), 2):
-        if any(map(_confusable, first[:-1], second[:-1])):
-            raise CompileError(
-                "ints, floats and bools cannot share a place in compiled keys; convert them to one",
-                emit.location,
-            )
-
-
-def _types(value: Expr) -> tuple[Type, ...]:
-    """The types of the keys, and then of the value."""
-    if isinstance(value, Call) and value.op == "pair":
-        return value.args[0].type, *_types(value.args[1])
-    return (value.type,)
-
-
-def _confusable(first: Type, second: Type) -> bool:
-    """Whether keys of two types could be equal in Python, and not in the kernel."""
-    first, second = without_none(first), without_none(second)
-    if kind(first) == kind(second) == "tuple":
-        if isinstance(first, Tuple) and isinstance(second, Tuple):
-            alike = len(first.items) == len(second.items)
-            return alike and any(map(_confusable, first.items, second.items))
-        return any(_confusable(a, b) for a in parts(first) for b in parts(second))
-    return len({kind(first), kind(second)} & {"int", "float", "bool"}) == 2
+def _compound(op: str, *args: Expr) -> Expr:
+    return Call(op, args, Tuple(tuple(arg.type for arg in args)))
 
 
 def _within(type: Type) -> Iterator[Type]:
     yield type
     for part in parts(type):
         yield from _within(part)
-
-
-def _rejection(reduction: Reduction, values: list[Any]) -> str | None:
-    """Why a reduction rejects some values, if it does."""
-    try:
-        reduction.accumulator().add_all(values * 2)
-    except (TypeError, ValueError, IndexError) as error:
-        return str(error)
-    return None
-
-
-def _samples(type: Type) -> list[Any]:
-    """Values that show each way in which one of a type could be unfit."""
-    if isinstance(type, Optional):
-        return [*_samples(type.item), None]
-    inner = [_samples(part) for part in parts(type)]
-    if isinstance(type, Tuple):
-        if not all(inner):
-            return []
-        usual = [samples[0] for samples in inner]
-        others = ((at, s) for at, samples in enumerate(inner) for s in samples[1:])
-        return [tuple(usual), *((*usual[:at], s, *usual[at + 1 :]) for at, s in others)]
-    if isinstance(type, Sequence):
-        make = list if type.kind == "list" else tuple
-        return [*(make([sample]) for sample in inner[0]), make()]
-    if isinstance(type, Table):
-        if type.value is None:
-            return [set(inner[0])]
-        return [{key: value} for key in inner[0][:1] for value in inner[1]] or [{}]
-    return _SAMPLES[kind(type)]
