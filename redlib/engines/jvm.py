@@ -26,7 +26,7 @@ _JAVAC_SECONDS = 0.5
 _REPLAY_PATIENCE = 0.2
 _CHUNKS_PER_WORKER = 3
 _SPLITS_PER_WORKER = 16
-_SPLIT_SIZES = {"B": (256 << 10, 8 << 20)}
+_SPLIT_SIZES = {"B": (256 << 10, 8 << 20), "records": (1, 1 << 20)}
 """From the least that is worth a call to Java, to the most that keeps the workers' ends close."""
 _TABLE_BYTES = 32 << 20
 """For `job.write`: past this, a thread's keys go to Python, and from there to disk."""

@@ -16,6 +16,7 @@ _OPTIONS = (
     "-XX:MaxNewSize=96m",  # Short-lived garbage must not make memory follow the input.
     "-XX:-UsePerfData",
 )
+_HUGE_PAGES = Path("/sys/kernel/mm/transparent_hugepage/enabled")
 
 _lock = threading.Lock()
 _this_thread = threading.local()
@@ -71,6 +72,13 @@ def _jvm_library() -> Path | None:
         return None
 
 
+def _options() -> list[str]:
+    # Large tables wait less on the TLB with huge pages. Asking where there are none is a warning.
+    huge_pages = _HUGE_PAGES.exists() and "[madvise]" in _HUGE_PAGES.read_text()
+    users = shlex.split(os.environ.get("REDLIB_JVM_OPTIONS", ""))
+    return [*_OPTIONS, *["-XX:+UseTransparentHugePages"] * huge_pages, *users]
+
+
 def _join() -> None:
     global _joined
     if reason := obstacle():
@@ -82,8 +90,7 @@ def _join() -> None:
             return
         jpype.addClassPath(CORE_JAR)
         if not jpype.isJVMStarted():
-            options = shlex.split(os.environ.get("REDLIB_JVM_OPTIONS", ""))
-            jpype.startJVM(*_OPTIONS, *options, interrupt=False, convertStrings=False)
+            jpype.startJVM(*_options(), interrupt=False, convertStrings=False)
             # The JVM waits at exit for the thread that started it. From now on that is a daemon.
             if threading.current_thread() is not threading.main_thread():
                 jpype.JClass("java.lang.Thread").detach()

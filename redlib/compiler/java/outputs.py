@@ -9,6 +9,7 @@ from redlib.compiler.ir.types import Optional, kind
 from redlib.compiler.java.expressions import Expressions
 
 _VECTORS = {"int": "LongVector", "float": "DoubleVector"}
+_KEY_VECTORS = {"int": "KeyVector.ofIntegers()", "text": "KeyVector.ofTexts(memory)"}
 _KEY_PARTS = {
     "int": "integer({})",
     "float": "real({})",
@@ -44,16 +45,16 @@ class Outputs:
 
     def _declare(self, value: Expr, vectors: list[str]) -> str:
         match value:
-            case Call("pair", (_, inner)):
-                keys = self._field("KeyVector", "keys", vectors)
+            case Call("pair", (key, inner)):
+                keys = self._field("KeyVector", _key_vector(key), "keys", vectors)
                 return f"new PairVector({keys}, {self._declare(inner, vectors)})"
             case Call("row", items):
                 return f"new TupleVector({', '.join(self._declare(i, vectors) for i in items)})"
-        return self._field(_vector(value), "values", vectors)
+        return self._field(_vector(value), f"new {_vector(value)}()", "values", vectors)
 
-    def _field(self, vector: str, wish: str, vectors: list[str]) -> str:
+    def _field(self, vector: str, maker: str, wish: str, vectors: list[str]) -> str:
         vectors.append(name := self._names.fresh(wish))
-        self.fields.append(f"private final {vector} {name} = new {vector}();")
+        self.fields.append(f"private final {vector} {name} = {maker};")
         return name
 
     def _value(self, vector: str, row: str, value: Expr) -> str:
@@ -65,13 +66,12 @@ class Outputs:
     def _key(self, vector: str, row: str, key: Expr) -> list[str]:
         # An int or a text must take its own form even where it is optional, or equal keys differ.
         type = key.type.item if isinstance(key.type, Optional) else key.type
-        if kind(type) not in ("int", "text"):
+        if kind(type) not in _KEY_VECTORS:
             return [f"{vector}.setBuilt({row}, {self._spelled(f'{vector}.build()', key)});"]
         code = self._expressions.code(key)
-        form = "setInteger({}, {})" if kind(type) == "int" else "setText({}, memory, {})"
-        line = f"{vector}.{form.format(row, code)};"
         if type is key.type:
-            return [line]
+            return [f"{vector}.set({row}, {code});"]
+        line = f"{vector}.{'setInteger' if kind(type) == 'int' else 'setText'}({row}, {code});"
         none = f"{vector}.setBuilt({row}, {vector}.build().none());"
         return [f"if ({code} == Cells.NONE) {{", f"    {none}", "} else {", f"    {line}", "}"]
 
@@ -91,10 +91,16 @@ def _vector(value: Expr) -> str:
     return _VECTORS.get(kind(value.type), "ObjectVector")
 
 
+def _key_vector(key: Expr) -> str:
+    if isinstance(key.type, Optional) and kind(key.type.item) in _KEY_VECTORS:
+        return "KeyVector.ofAny(memory)"
+    return _KEY_VECTORS.get(kind(key.type), "KeyVector.ofBuilt()")
+
+
 def _shape(value: Expr) -> Hashable:
     match value:
-        case Call("pair", (_, inner)):
-            return "pair", _shape(inner)
+        case Call("pair", (key, inner)):
+            return "pair", _key_vector(key), _shape(inner)
         case Call("row", items):
             return "row", *map(_shape, items)
     return _vector(value)

@@ -50,10 +50,11 @@ public final class KeyBuilder {
         int size = View.length(text);
         item(TEXT, size);
         if (size > Long.BYTES) {
-            return copy(source.bytes, text);
+            memory.pushText(source.bytes, text);
+        } else {
+            Words.set(memory.bytes, memory.byteTop, Words.get(source.bytes, View.start(text)));
+            memory.byteTop += size;
         }
-        Words.set(memory.bytes, memory.byteTop, Words.get(source.bytes, View.start(text)));
-        memory.byteTop += size;
         return this;
     }
 
@@ -73,12 +74,6 @@ public final class KeyBuilder {
 
     void clear() {
         memory.release(0);
-    }
-
-    /** Adds bytes that another builder spelled. */
-    KeyBuilder copy(byte[] bytes, long view) {
-        memory.pushText(bytes, view);
-        return this;
     }
 
     /** Adds a plain value, and tells whether it is of a type that has a spelling. */

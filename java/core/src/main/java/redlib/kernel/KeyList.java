@@ -28,8 +28,8 @@ final class KeyList {
     }
 
     long[] words = new long[32];
+    byte[] apart = new byte[Memory.SLACK];
 
-    private byte[] apart = new byte[0];
     private int apartSize;
     private int size = 1;
     private final byte[] scratch = new byte[2 * Long.BYTES];
@@ -52,24 +52,8 @@ final class KeyList {
         return Words.get(bytes, start + 8) & HIGH_MASKS[length & 31] | (long) length << 56 | tag;
     }
 
-    /** The low word of a longer key, less its offset. Steps of 16 bytes overlap at the end, so there is no tail. */
-    static long longLow(byte[] bytes, int start, int length) {
-        long hash = length;
-        int last = start + length - 16;
-        for (int left = length; left > 16; left -= 16) {
-            hash = mix(hash, bytes, start + length - left);
-        }
-        return mix(hash, bytes, last) >>> 32 << 32;
-    }
-
     static long longHigh(int length, long tag) {
         return Long.MIN_VALUE | tag | length;
-    }
-
-    private static long mix(long hash, byte[] bytes, int at) {
-        long mixed = (hash ^ Words.get(bytes, at)) * 0x9E3779B97F4A7C15L;
-        mixed = (mixed ^ mixed >>> 32) + Words.get(bytes, at + 8);
-        return (mixed ^ mixed >>> 29) * 0xD6E8FEB86659FD93L;
     }
 
     /** One more than the last slot. */
@@ -92,12 +76,6 @@ final class KeyList {
         }
         return (ours ^ low) >>> 32 == 0
             && Arrays.equals(apart, (int) ours, (int) ours + (int) high, bytes, start, start + (int) high);
-    }
-
-    /** Starts to fetch a slot's key from memory, and gives a number that depends on it. */
-    long touch(int slot) {
-        long low = words[2 * slot];
-        return apartSize == 0 ? low : apart[(int) (low & words[2 * slot + 1] >> 63)];
     }
 
     int add(long low, long high, byte[] bytes, int start) {
@@ -140,14 +118,11 @@ final class KeyList {
         }
     }
 
-    /** Sets a row to a slot's key, with any string in this memory. */
-    void copy(int slot, KeyVector into, int row, Memory memory) {
+    void copy(int slot, KeyVector into, int row) {
         if (kind(slot) == KeyVector.INTEGER) {
             into.setInteger(row, words[2 * slot]);
-        } else if (kind(slot) == KeyVector.TEXT) {
-            into.setText(row, memory, memory.pushText(bytes(slot), view(slot)));
         } else {
-            into.setBuilt(row, into.build().copy(bytes(slot), view(slot)));
+            into.setCopy(row, kind(slot), bytes(slot), view(slot));
         }
     }
 

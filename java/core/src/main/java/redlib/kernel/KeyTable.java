@@ -7,20 +7,21 @@ import redlib.runtime.View;
  * Numbers keys from 1, in about the order in which they are first seen.
  *
  * <p>Keys lie in one array by slot, so frequent ones share cache lines, and an open-addressed index points into it.
- * A quick pass without branches finds most rows of a batch. The rest go through stages, so that the processor overlaps
- * their cache misses.
+ * Short passes without branches find the keys of a batch that are at their first place in the index: the processor
+ * overlaps their cache misses and mispredicts nothing. The few other rows are settled one at a time.
  */
 final class KeyTable {
-    /** With more keys than this, the quick pass would wait on memory and the stages would not. */
-    private static final int CACHED_KEYS = 1 << 19;
+    private static final int FEW_ROWS = 8;
+    private static final int CACHED_KEYS = 1 << 14;
 
     final KeyList keys = new KeyList();
 
     private final SmallIntegers smallIntegers = new SmallIntegers();
+    private final LongKeys longKeys = new LongKeys(this);
     private int[] index = new int[256];
     private int shift = Integer.numberOfLeadingZeros(index.length - 1);
 
-    // The rows that the quick pass left, and their keys' words.
+    // The rows that are not found yet, and the words of keys.
     private int[] rest = new int[0];
     private long[] lows;
     private long[] highs;
@@ -38,23 +39,33 @@ final class KeyTable {
 
     /** Sets the slot of each row's key, adding the keys that are new. */
     void find(KeyVector batch, int from, int to, int[] slots) {
-        if (rest.length < to) {
-            rest = new int[Math.max(to, 2 * rest.length)];
+        if (rest.length <= to) {
+            rest = new int[Math.max(to + 1, 2 * rest.length)];
             lows = new long[rest.length];
             highs = new long[rest.length];
         }
-        int kind = batch.kind();
+        int kind = batch.kind;
         if (kind == KeyVector.INTEGER && smallIntegers.cover(batch.keys, from, to, size())) {
             int count = smallIntegers.find(batch.keys, from, to, slots, rest);
             settle(batch, count, slots);
             smallIntegers.remember(batch.keys, rest, count, slots);
-        } else if (kind == KeyVector.INTEGER || kind == KeyVector.MIXED || size() > CACHED_KEYS) {
+        } else if (kind == KeyVector.INTEGER || kind == KeyVector.MIXED) {
             for (int row = from; row < to; row++) {
                 rest[row - from] = row;
             }
             settle(batch, to - from, slots);
         } else {
-            settle(batch, findShort(batch.bytes(kind), batch.keys, KeyList.tag(kind), from, to, slots), slots);
+            byte[] bytes = batch.bytes(kind);
+            hashShort(bytes, batch.keys, KeyList.tag(kind), from, to, slots);
+            look(from, to, slots);
+            if (size() > CACHED_KEYS) {
+                touch(from, to, slots);
+            }
+            int count = compareShort(from, to, slots);
+            if (count > FEW_ROWS) {
+                count = longKeys.find(bytes, batch.keys, KeyList.tag(kind), rest, count, slots);
+            }
+            settle(batch, count, slots);
         }
     }
 
@@ -62,42 +73,74 @@ final class KeyTable {
     int[] findAll(KeyTable other) {
         int[] found = new int[other.size()];
         int[] slots = new int[Vector.INITIAL_ROWS];
-        KeyVector batch = new KeyVector();
         Memory memory = new Memory();
+        KeyVector batch = KeyVector.ofAny(memory);
         int slot = 1;
         while (slot < found.length) {
             int rows = 0;
             for (long bytes = 0; slot < found.length && rows < slots.length && bytes < 1 << 20; slot++) {
                 bytes += other.keys.length(slot);
-                other.keys.copy(slot, batch, rows++, memory);
+                other.keys.copy(slot, batch, rows++);
             }
             find(batch, 0, rows, slots);
             System.arraycopy(slots, 0, found, slot - rows, rows);
-            batch.clear(rows);
+            batch.clear();
             memory.release(0);
         }
         return found;
     }
 
-    /** Finds the short keys that are at their first place in the index, and lists the other rows. */
-    private int findShort(byte[] bytes, long[] views, long tag, int from, int to, int[] slots) {
-        long[] known = keys.words;
-        int[] slotAt = index;
-        int[] others = rest;
-        int unused = shift;
-        int count = 0;
+    private void hashShort(byte[] bytes, long[] views, long tag, int from, int to, int[] hashes) {
+        long[] lowOf = lows;
+        long[] highOf = highs;
         for (int row = from; row < to; row++) {
             int start = View.start(views[row]);
             int length = Math.min(View.length(views[row]), KeyList.INLINE_BYTES + 1);
             long low = KeyList.inlineLow(bytes, start, length);
             long high = KeyList.inlineHigh(bytes, start, length, tag);
-            int slot = slotAt[inlineHash(low, high) >>> unused];
-            long difference = known[2 * slot] ^ low | known[2 * slot + 1] ^ high;
-            slots[row] = slot;
+            lowOf[row] = low;
+            highOf[row] = high;
+            hashes[row] = inlineHash(low, high);
+        }
+    }
+
+    /** Replaces each hash by the slot at its first place in the index. */
+    void look(int from, int to, int[] hashes) {
+        int[] slotAt = index;
+        int unused = shift;
+        for (int i = from; i < to; i++) {
+            hashes[i] = slotAt[hashes[i] >>> unused];
+        }
+    }
+
+    /** Loads each row's key. The loop is so short that many of its cache misses overlap. */
+    private void touch(int from, int to, int[] slots) {
+        long[] known = keys.words;
+        long sum = 0;
+        for (int row = from; row < to; row++) {
+            sum += known[2 * slots[row]];
+        }
+        touched += sum;
+    }
+
+    /** Lists the rows whose slot holds another key or none, which takes in all the long keys. */
+    private int compareShort(int from, int to, int[] slots) {
+        long[] known = keys.words;
+        long[] lowOf = lows;
+        long[] highOf = highs;
+        int[] others = rest;
+        int count = 0;
+        for (int row = from; row < to; row++) {
+            long difference = known[2 * slots[row]] ^ lowOf[row] | known[2 * slots[row] + 1] ^ highOf[row];
             others[count] = row;
-            count += (int) ((difference | -difference) >>> 63);
+            count += isNonZero(difference);
         }
         return count;
+    }
+
+    /** Is 1 or 0, without a branch. */
+    static int isNonZero(long value) {
+        return (int) ((value | -value) >>> 63);
     }
 
     private static int inlineHash(long low, long high) {
@@ -113,7 +156,7 @@ final class KeyTable {
         for (int i = 0; i < count; i++) {
             spell(batch, rest[i], i);
         }
-        if (size() > 1 << 14) {
+        if (size() > CACHED_KEYS) {
             prefetch(count, slots);
         }
         for (int i = 0; i < count; i++) {
@@ -130,7 +173,7 @@ final class KeyTable {
             lows[i] = key;
             highs[i] = KeyList.INTEGER;
         } else if (View.length(key) > KeyList.INLINE_BYTES) {
-            lows[i] = KeyList.longLow(batch.bytes(kind), View.start(key), View.length(key));
+            lows[i] = (long) LongKeys.hash(batch.bytes(kind), key) << 32;
             highs[i] = KeyList.longHigh(View.length(key), KeyList.tag(kind));
         } else {
             lows[i] = KeyList.inlineLow(batch.bytes(kind), View.start(key), View.length(key));
@@ -146,7 +189,7 @@ final class KeyTable {
                 slots[rest[i]] = index[(hash(lows[i], highs[i]) >>> shift) + distance & index.length - 1];
             }
             for (int i = 0; i < count; i++) {
-                sum += keys.touch(slots[rest[i]]);
+                sum += keys.words[2 * slots[rest[i]]];
             }
         }
         touched += sum;

@@ -16,25 +16,50 @@ public final class KeyVector extends Vector {
     /** For each row, an int or a view of the bytes that {@link #bytes} gives. */
     long[] keys = new long[INITIAL_ROWS];
 
+    /** The kind of every row, or MIXED. It is fixed, so that setting a key is a single store. */
+    final int kind;
+
     private byte[] kinds = new byte[INITIAL_ROWS];
-    private boolean hasIntegers;
-    private boolean hasBuilt;
-    /** Where the strings are, or null if there have been none. */
-    private Memory texts;
+    private final Memory texts;
     private final KeyBuilder builder = new KeyBuilder();
+
+    private KeyVector(int kind, Memory texts) {
+        this.kind = kind;
+        this.texts = texts;
+    }
+
+    /** For {@link #set} with views. Nothing is copied: a mapper's strings stay until the batch is folded. */
+    public static KeyVector ofTexts(Memory memory) {
+        return new KeyVector(TEXT, memory);
+    }
+
+    /** For {@link #set} with ints. */
+    public static KeyVector ofIntegers() {
+        return new KeyVector(INTEGER, null);
+    }
+
+    /** For {@link #setBuilt}. */
+    public static KeyVector ofBuilt() {
+        return new KeyVector(BUILT, null);
+    }
+
+    /** For {@link #setText}, {@link #setInteger} and {@link #setBuilt}, in any mix. */
+    public static KeyVector ofAny(Memory memory) {
+        return new KeyVector(MIXED, memory);
+    }
+
+    public void set(int row, long key) {
+        keys[row] = key;
+    }
 
     public void setInteger(int row, long key) {
         keys[row] = key;
         kinds[row] = INTEGER;
-        hasIntegers = true;
     }
 
-    /** Copies nothing: a mapper's strings stay in its memory until the batch is folded. */
-    public void setText(int row, Memory memory, long text) {
+    public void setText(int row, long text) {
         keys[row] = text;
-        if (texts != memory) {
-            texts = memory;
-        }
+        kinds[row] = TEXT;
     }
 
     /** Starts a key that is neither an int nor a string, for {@link #setBuilt}. */
@@ -45,7 +70,12 @@ public final class KeyVector extends Vector {
     public void setBuilt(int row, KeyBuilder key) {
         keys[row] = key.end();
         kinds[row] = BUILT;
-        hasBuilt = true;
+    }
+
+    /** Sets a copy of a string or of a built key. */
+    void setCopy(int row, int kindOfKey, byte[] bytes, long view) {
+        keys[row] = (kindOfKey == TEXT ? texts : builder.memory).pushText(bytes, view);
+        kinds[row] = (byte) kindOfKey;
     }
 
     /** Sets rows to ints made of two halves. */
@@ -57,15 +87,13 @@ public final class KeyVector extends Vector {
         for (int row = from; row < to; row++) {
             into[row] = (long) highs[row] << 32 | lows[row];
         }
-        Arrays.fill(kinds, from, to, (byte) INTEGER);
-        hasIntegers = true;
     }
 
-    /** Sets a plain value, with any string in this memory, and tells whether it is of a type that can be a key. */
-    boolean setValue(int row, Memory memory, Object key) {
+    /** Sets a plain value, and tells whether it is of a type that can be a key. */
+    boolean setValue(int row, Object key) {
         byte[] utf8 = key instanceof String ? KeyBuilder.utf8((String) key) : null;
         if (utf8 != null) {
-            setText(row, memory, memory.pushText(utf8));
+            setText(row, texts.pushText(utf8));
         } else if (key instanceof Long) {
             setInteger(row, (Long) key);
         } else if (build().value(key)) {
@@ -76,25 +104,17 @@ public final class KeyVector extends Vector {
         return true;
     }
 
-    /** The kind that all rows have, or MIXED. */
-    int kind() {
-        if (texts != null) {
-            return hasIntegers || hasBuilt ? MIXED : TEXT;
-        }
-        return hasBuilt ? hasIntegers ? MIXED : BUILT : INTEGER;
-    }
-
     int kind(int row) {
-        return kinds[row];
+        return kind == MIXED ? kinds[row] : kind;
     }
 
-    byte[] bytes(int kind) {
-        return kind == TEXT ? texts.bytes : builder.memory.bytes;
+    byte[] bytes(int kindOfKey) {
+        return kindOfKey == TEXT ? texts.bytes : builder.memory.bytes;
     }
 
     @Override
     Object get(int row) {
-        return kinds[row] == INTEGER ? (Object) keys[row] : KeyBuilder.read(kinds[row], bytes(kinds[row]), keys[row]);
+        return kind(row) == INTEGER ? (Object) keys[row] : KeyBuilder.read(kind(row), bytes(kind(row)), keys[row]);
     }
 
     @Override
@@ -104,10 +124,7 @@ public final class KeyVector extends Vector {
     }
 
     @Override
-    void clear(int rows) {
-        if (hasIntegers || hasBuilt) {
-            Arrays.fill(kinds, 0, rows, (byte) TEXT);
-            builder.clear();
-        }
+    void clear() {
+        builder.clear();
     }
 }

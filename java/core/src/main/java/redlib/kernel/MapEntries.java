@@ -8,7 +8,7 @@ final class MapEntries {
     private final KeyTable keys = new KeyTable();
     /** Each entry as an int: its parent above its key's number. Null at the root. */
     private final KeyTable pairs;
-    private final KeyVector pairBatch = new KeyVector();
+    private final KeyVector pairBatch = KeyVector.ofIntegers();
 
     // The entries in the order of their parents, and where each parent's start. Made for reading out.
     private int[] ordered = new int[0];

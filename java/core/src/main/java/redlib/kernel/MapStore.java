@@ -60,15 +60,15 @@ final class MapStore extends Store {
     @Override
     boolean load(int slot, Object saved) {
         if (loadedKey == null) {
-            loadedKey = new KeyVector();
             loadedText = new Memory();
+            loadedKey = KeyVector.ofAny(loadedText);
         }
         int[] parent = {slot};
         Object known = entries.keys().size() > 1 ? entries.keys().value(1) : null;
         for (Map.Entry<?, ?> entry : ((Map<?, ?>) saved).entrySet()) {
-            loadedKey.clear(1);
+            loadedKey.clear();
             loadedText.release(0);
-            if (isDistinctOrSame(entry.getKey(), known) && loadedKey.setValue(0, loadedText, entry.getKey())) {
+            if (isDistinctOrSame(entry.getKey(), known) && loadedKey.setValue(0, entry.getKey())) {
                 find(parent, loadedKey, 0, 1);
                 inner.load(innerSlots[0], entry.getValue());
             } else {

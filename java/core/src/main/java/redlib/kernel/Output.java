@@ -54,7 +54,7 @@ public final class Output {
         if (current != null) {
             current.add(values, boundary, size);
         }
-        values.clear(size);
+        values.clear();
         size = 0;
         limit = BATCH_ROWS;
     }

@@ -24,8 +24,8 @@ public final class PairVector extends Vector {
     }
 
     @Override
-    void clear(int rows) {
-        keys.clear(rows);
-        values.clear(rows);
+    void clear() {
+        keys.clear();
+        values.clear();
     }
 }

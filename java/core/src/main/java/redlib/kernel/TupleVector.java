@@ -27,9 +27,9 @@ public final class TupleVector extends Vector {
     }
 
     @Override
-    void clear(int rows) {
+    void clear() {
         for (Vector item : items) {
-            item.clear(rows);
+            item.clear();
         }
     }
 }

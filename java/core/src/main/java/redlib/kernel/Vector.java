@@ -14,7 +14,7 @@ public abstract class Vector {
     /** Makes room for more rows, keeping those that it has. */
     abstract void grow(int rows);
 
-    /** Lets go of what the first rows refer to. */
-    void clear(int rows) {
+    /** Lets go of what the rows refer to. */
+    void clear() {
     }
 }

@@ -79,8 +79,12 @@ final class CharClass {
         return end;
     }
 
-    /** The list of the longest runs of members. They are read off the edges of a bitmap, 64 bytes at a time. */
-    long runs(Memory memory, long text) {
+    /**
+     * The list of the longest runs of members that start with a member of a subset. They are read off the edges of a
+     * bitmap, 63 bytes at a time.
+     */
+    long runs(Memory memory, long text, CharClass first) {
+        int plain = 1;
         byte[] bytes = memory.bytes;
         int end = View.end(text);
         int top = memory.cellTop;
@@ -104,11 +108,30 @@ final class CharClass {
             for (; starts != 0; starts &= starts - 1, ends &= ends - 1) {
                 int start = Long.numberOfTrailingZeros(starts);
                 cells[top++] = View.of(at + start, Long.numberOfTrailingZeros(ends) - start);
+                plain &= first.asciiMembers[bytes[at + start] & 0xFF];
             }
             open = stop & -(int) (bits >>> stop - at - 1);
             at = stop;
         }
-        return memory.takeCells(top);
+        return memory.takeCells(plain != 0 || first == this ? top : trim(memory, top, first));
+    }
+
+    /** Drops what comes before the first character of each run that may start one, and gives the new top. */
+    private int trim(Memory memory, int top, CharClass first) {
+        byte[] bytes = memory.bytes;
+        long[] cells = memory.cells;
+        int kept = memory.cellTop;
+        for (int i = kept; i < top; i++) {
+            int start = View.start(cells[i]);
+            int end = View.end(cells[i]);
+            while (start < end && first.widthAt(bytes, start) == 0) {
+                start += widthAt(bytes, start);
+            }
+            if (start < end) {
+                cells[kept++] = View.between(start, end);
+            }
+        }
+        return kept;
     }
 
     /** A bit for each of fewer than 64 bytes of whole characters, set in the bytes of members. */
@@ -153,8 +176,10 @@ final class CharClass {
         long low = word & ~Words.FLAGS;
         long[] add = bounds;
         // Ranges do not overlap, so a member is past an odd number of bounds.
-        long odd = low + add[7] ^ low + add[6] ^ low + add[5] ^ low + add[4]
-            ^ low + add[3] ^ low + add[2] ^ low + add[1] ^ low + add[0];
+        long odd = low + add[3] ^ low + add[2] ^ low + add[1] ^ low + add[0];
+        if (asciiRanges > 2) {
+            odd ^= low + add[7] ^ low + add[6] ^ low + add[5] ^ low + add[4];
+        }
         return odd & ~word & Words.FLAGS;
     }
 }

@@ -31,17 +31,17 @@ public final class Parsing {
         long negative = minusMask(word);
         long digits = alignRight(word, negative, length);
         if (length > 8 || length + negative <= 0 || nonDigits(digits) != 0) {
-            return toLongInt(memory.bytes, text);
+            return toAnyInt(memory.bytes, text);
         }
         return (value(digits) ^ negative) - negative;
     }
 
-    /** Has no branch on the sign, the length or the place of the point, for up to eight characters. */
+    /**
+     * Reads the first eight characters with no branch on the sign, the length or the place of the point. If the point
+     * is among them, up to 16 more digits are nearly as quick.
+     */
     public static double toFloat(Memory memory, long text) {
-        int length = View.length(text);
-        if (length > 8) {
-            return toLongFloat(memory.bytes, text);
-        }
+        int length = Math.min(8, View.length(text));
         long word = Words.get(memory.bytes, View.start(text));
         long negative = minusMask(word);
         long digits = alignRight(word, negative, length);
@@ -49,12 +49,37 @@ public final class Parsing {
         long point = (others & -others) >>> 7;
         long hasPoint = -point >> 63;
         if (((digits ^ POINTS) & point * 0xFF | others & others - 1) != 0 || length + negative + hasPoint <= 0) {
-            return toLongFloat(memory.bytes, text);
+            return toAnyFloat(memory.bytes, text);
         }
         long before = point - 1 & hasPoint;
-        long joined = (digits & before) << 8 | digits & ~(before | point * 0xFF);
+        long head = value((digits & before) << 8 | digits & ~(before | point * 0xFF));
+        int place = Long.numberOfTrailingZeros(point) >>> 3;
+        if (View.length(text) > 8) {
+            return withMoreDigits(memory.bytes, text, head, 7 - place, negative);
+        }
         // Both numbers are exact doubles, so the quotient is correctly rounded.
-        return (int) value(joined) / SCALES[(Long.numberOfTrailingZeros(point) >>> 3 | (int) negative & 16) & 31];
+        return (int) head / SCALES[(place | (int) negative & 16) & 31];
+    }
+
+    private static double withMoreDigits(byte[] bytes, long text, long head, int decimals, long negative) {
+        int count = View.length(text) - 8;
+        int firstCount = Math.min(8, count);
+        long first = alignRight(Words.get(bytes, View.start(text) + 8), 0, firstCount);
+        long digits = head * TENS[firstCount] + value(first);
+        double magnitude = Double.NaN;
+        if (decimals >= 0 && count <= 8 && nonDigits(first) == 0) {
+            magnitude = PowersOfTen.divide(digits, decimals + count);
+        } else if (decimals >= 0 && count > 8 && count <= 16 && head < TENS[Math.min(8, MAX_DIGITS - count)]) {
+            long second = alignRight(Words.get(bytes, View.start(text) + 16), 0, count - 8);
+            if ((nonDigits(first) | nonDigits(second)) == 0) {
+                magnitude = PowersOfTen.approach(digits * TENS[count - 8] + value(second), -decimals - count, false);
+            }
+        }
+        return Double.isNaN(magnitude) ? toAnyFloat(bytes, text) : withSign(magnitude, negative);
+    }
+
+    private static double withSign(double magnitude, long negative) {
+        return magnitude * SCALES[(8 | (int) negative & 16) & 31];
     }
 
     /** All ones if the word starts with a minus sign. */
@@ -99,7 +124,7 @@ public final class Parsing {
         return result;
     }
 
-    private static long toLongInt(byte[] bytes, long text) {
+    private static long toAnyInt(byte[] bytes, long text) {
         long number = strip(bytes, text);
         int end = View.end(number);
         int start = skipSign(bytes, View.start(number), end);
@@ -113,7 +138,7 @@ public final class Parsing {
         return bytes[View.start(number)] == '-' ? -magnitude : magnitude;
     }
 
-    private static double toLongFloat(byte[] bytes, long text) {
+    private static double toAnyFloat(byte[] bytes, long text) {
         long number = strip(bytes, text);
         int end = View.end(number);
         int whole = skipSign(bytes, View.start(number), end);
@@ -136,8 +161,7 @@ public final class Parsing {
                 magnitude = Double.parseDouble(ascii(bytes, View.between(whole, end)));
             }
         }
-        long sign = minusMask(bytes[View.start(number)]) << 63;
-        return Double.longBitsToDouble(Double.doubleToRawLongBits(magnitude) | sign);
+        return withSign(magnitude, minusMask(bytes[View.start(number)]));
     }
 
     private static double scaleLeadingDigits(byte[] bytes, int start, int end, int exponent) {

@@ -30,8 +30,18 @@ final class PowersOfTen {
      */
     static double scale(long digits, int exponent, boolean truncated) {
         if (digits >>> 53 == 0 && Math.abs(exponent) <= MAX_EXACT) {
-            return exponent < 0 ? digits / EXACT[-exponent] : digits * EXACT[exponent];
+            return exponent < 0 ? divide(digits, -exponent) : digits * EXACT[exponent];
         }
+        return approach(digits, exponent, truncated);
+    }
+
+    /** For digits below 2^53 and a power up to 22: both are exact doubles, so the quotient is correctly rounded. */
+    static double divide(long digits, int power) {
+        return digits / EXACT[power];
+    }
+
+    /** As {@link #scale}, by the power's first 64 bits. */
+    static double approach(long digits, int exponent, boolean truncated) {
         if (digits == 0 || Math.abs(exponent) > MAX_EXPONENT) {
             return digits == 0 ? 0 : Double.NaN;
         }
@@ -56,12 +66,14 @@ final class PowersOfTen {
 
     private static long leadingBits(int exponent) {
         long bits = LEADING.getOpaque(exponent + MAX_EXPONENT);
-        if (bits == 0) {
-            BigInteger power = BigInteger.TEN.pow(Math.abs(exponent));
-            int shift = 63 - log2(exponent);
-            bits = (exponent < 0 ? BigInteger.ONE.shiftLeft(shift).divide(power) : power.shiftLeft(shift)).longValue();
-            LEADING.setOpaque(exponent + MAX_EXPONENT, bits);
-        }
+        return bits != 0 ? bits : workOut(exponent);
+    }
+
+    private static long workOut(int exponent) {
+        BigInteger power = BigInteger.TEN.pow(Math.abs(exponent));
+        int shift = 63 - log2(exponent);
+        long bits = (exponent < 0 ? BigInteger.ONE.shiftLeft(shift).divide(power) : power.shiftLeft(shift)).longValue();
+        LEADING.setOpaque(exponent + MAX_EXPONENT, bits);
         return bits;
     }
 }

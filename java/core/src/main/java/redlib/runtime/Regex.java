@@ -48,11 +48,7 @@ public final class Regex {
     }
 
     public long findAll(Memory memory, long text) {
-        if (run == null) {
-            return findAllByMatching(memory, text);
-        }
-        long runs = run.runs(memory, text);
-        return run == runStart ? runs : trimRuns(memory, runs);
+        return run == null ? findAllByMatching(memory, text) : run.runs(memory, text, runStart);
     }
 
     /** Python's {@code split}, for a pattern without groups. */
@@ -83,24 +79,6 @@ public final class Regex {
         }
         memory.pushText(memory.bytes, View.between(kept, View.end(text)));
         return View.between(first, memory.byteTop);
-    }
-
-    /** Drops what comes before the first character of each run that may start a match. */
-    private long trimRuns(Memory memory, long runs) {
-        byte[] bytes = memory.bytes;
-        long[] cells = memory.cells;
-        int top = View.start(runs);
-        for (int i = top; i < View.end(runs); i++) {
-            int start = View.start(cells[i]);
-            int end = View.end(cells[i]);
-            while (start < end && runStart.widthAt(bytes, start) == 0) {
-                start += run.widthAt(bytes, start);
-            }
-            if (start < end) {
-                cells[top++] = View.between(start, end);
-            }
-        }
-        return View.between(View.start(runs), top);
     }
 
     private long findAllByMatching(Memory memory, long text) {

@@ -108,7 +108,7 @@ public final class Splits {
     }
 
     public static long onWhitespace(Memory memory, long text, long maxSplit) {
-        long words = NOT_SPACE.runs(memory, text);
+        long words = NOT_SPACE.runs(memory, text, NOT_SPACE);
         if (maxSplit < 0 || maxSplit >= View.length(words)) {
             return words;
         }

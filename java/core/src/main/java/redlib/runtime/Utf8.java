@@ -11,7 +11,7 @@ public final class Utf8 {
     private static final int AFTER_ED = 36;
     private static final int AFTER_F0 = 42;
     private static final int AFTER_F4 = 48;
-    private static final int STRETCH = 1024;
+    private static final int STRETCH = 32;
     private static final long[] NEXT = new long[256];
 
     static {
@@ -39,12 +39,17 @@ public final class Utf8 {
     public static boolean isValid(byte[] bytes, int start, int end) {
         long state = WHOLE;
         int at = start;
-        int[] listed = end - start < STRETCH ? null : new int[STRETCH / Long.BYTES];
-        for (; at <= end - STRETCH; at += STRETCH) {
-            if (state != WHOLE || !isAscii(bytes, at)) {
-                int count = listNonAscii(bytes, at, listed);
-                for (int i = 0; i < count; i++) {
-                    state = step(state, Words.get(bytes, listed[i]));
+        while (at <= end - STRETCH) {
+            if (state == WHOLE) {
+                at = skipTwoByteText(bytes, skipAscii(bytes, at, end), end);
+            }
+            // Longer characters tend to come together, so the automaton keeps on while it meets them.
+            for (long longLeads = 1; longLeads != 0 && at <= end - STRETCH; at += STRETCH) {
+                longLeads = 0;
+                for (int offset = 0; offset < STRETCH; offset += Long.BYTES) {
+                    long word = Words.get(bytes, at + offset);
+                    state = step(state, word);
+                    longLeads |= word & word << 1 & word << 2 & Words.FLAGS;
                 }
             }
         }
@@ -54,25 +59,33 @@ public final class Utf8 {
         return state == WHOLE;
     }
 
-    private static boolean isAscii(byte[] bytes, int start) {
-        long any = 0;
-        for (int at = start; at < start + STRETCH && (any & Words.FLAGS) == 0; at += 32) {
-            any = Words.get(bytes, at) | Words.get(bytes, at + 8) | Words.get(bytes, at + 16) | Words.get(bytes, at + 24);
+    private static int skipAscii(byte[] bytes, int start, int end) {
+        int at = start;
+        for (; at <= end - STRETCH; at += STRETCH) {
+            long any = Words.get(bytes, at) | Words.get(bytes, at + 8)
+                | Words.get(bytes, at + 16) | Words.get(bytes, at + 24);
+            if ((any & Words.FLAGS) != 0) {
+                break;
+            }
         }
-        return (any & Words.FLAGS) == 0;
+        return at;
     }
 
-    /** Lists the words that hold or follow a non-ASCII byte, and the first. A branch for each would mispredict. */
-    private static int listNonAscii(byte[] bytes, int start, int[] listed) {
-        int count = 0;
-        long previous = Words.FLAGS;
-        for (int at = start; at < start + STRETCH; at += Long.BYTES) {
-            long flags = Words.get(bytes, at) & Words.FLAGS;
-            listed[count] = at;
-            count += (int) (-(flags >>> 7 | previous >>> 63) >>> 63);
-            previous = flags;
+    /** Passes valid characters of one or two bytes, as European and Middle Eastern text has, and stops between two. */
+    private static int skipTwoByteText(byte[] bytes, int start, int end) {
+        int last = start + Math.min(end - start - Long.BYTES, 1 << 13);
+        long wanted = 0;
+        int at = start;
+        for (; at <= last; at += Long.BYTES) {
+            long word = Words.get(bytes, at);
+            long leads = word & word << 1;
+            long notTwoByte = word << 2 | ~((word & 0x1E * Words.ONES) + ~Words.FLAGS);
+            if (((word ^ leads ^ (leads << 8 | wanted) | leads & notTwoByte) & Words.FLAGS) != 0) {
+                break;
+            }
+            wanted = leads >>> 56;
         }
-        return count;
+        return at - (int) (wanted >>> 7);
     }
 
     private static long step(long from, long word) {
