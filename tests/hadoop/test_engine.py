@@ -116,12 +116,9 @@ def test_a_reduction_in_python_with_no_keys_keeps_order():
 
 def test_python_flushes_in_order(monkeypatch):
     monkeypatch.setattr(workers, "MOST_RECORDS", 4)
-    reduction, blocks = MapUnion(ListJoin()), []
-
-    def emit(kind, block):
-        blocks.extend(codec.loads(block)[1])
-
-    workers.map_splits(lambda n: ("k", [n]), reduction, Items(range(10)).splits(2), False, emit)
+    reduction, splits = MapUnion(ListJoin()), Items(range(10)).splits(2)
+    messages = workers.map_splits(lambda n: ("k", [n]), reduction, splits, False)
+    blocks = [form for _, block in messages for form in codec.loads(block)[1]]
     assert blocks == [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9]]
 
 

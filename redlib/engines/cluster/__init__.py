@@ -6,4 +6,6 @@
 4. The engine shuffles byte strings, and gives each group to a `Merger`. If the reduction is
    written in Python, that one's blocks go through `workers.merge_parts`.
 5. `gather.results` turns the blocks into the result, and replays what Java handed back.
+
+`code` lists what nodes must be sent, and `signals` finds out why a job fails.
 """

@@ -8,23 +8,22 @@ from typing import TYPE_CHECKING, Any
 
 from redlib.engines import pickling
 from redlib.engines.cluster.workers import merge_parts
-from redlib.engines.errors import Failure
-from redlib.engines.fold import Folder, merge_into
-from redlib.engines.write import KEYS_IN_MEMORY
+from redlib.engines.fold import merge_into
+from redlib.engines.write import KEYS_IN_MEMORY, write_results
 from redlib.reductions import codec
 from redlib.reductions.values import loaded_key
 
 if TYPE_CHECKING:
     from redlib.engines.base import Run
     from redlib.engines.cluster.plan import Plan
-    from redlib.engines.cluster.tasks import Replayer, Tasks
+    from redlib.engines.cluster.tasks import MapInput, Replay
     from redlib.reductions import Accumulator
 
 Block = tuple[str, bytes]
 """One of a `Merger`'s, or "merged" and the pickle of what `merge_parts` gave."""
 
 
-def results(run: Run, plan: Plan, tasks: Tasks, blocks: Iterable[Block]) -> Iterator[Any]:
+def results(run: Run, plan: Plan, tasks: MapInput, blocks: Iterable[Block]) -> Iterator[Any]:
     """The result of a keyed plan as one or more dicts, of bounded size and with no key in common.
 
     Any other plan gives its one result. The blocks must start with those of partition 0.
@@ -55,23 +54,22 @@ def whole(pieces: Iterator[Any]) -> Any:
     return result
 
 
-def first_failure(
-    run: Run, plan: Plan, tasks: Tasks, index: int, handed_back: list[Any]
-) -> Failure | None:
-    """Try a running task's earliest hand-backs, so that a job that is bound to fail ends early."""
-    assert plan.program is not None
-    failures: list[Failure] = []
-    folder = Folder(run.mapper, run.reduction, failures.append, keep_going=False)
-    folder.fold(tasks.replayer(index, plan.program.layout)(handed_back))
-    return failures[0] if failures else None
+def write(pieces: Iterator[Any], folder: str) -> None:
+    """Write the pieces from `results` as the parts of a new folder, here or on HDFS."""
+    if folder.startswith("hdfs://"):
+        from redlib.engines.hadoop import hdfs
+
+        hdfs.write_results(pieces, folder.rstrip("/"))
+    else:
+        write_results(lambda: pieces, folder)
 
 
 class _Notes:
     """Puts what map tasks left to the caller into the run's accumulator."""
 
-    def __init__(self, run: Run, plan: Plan, tasks: Tasks) -> None:
+    def __init__(self, run: Run, plan: Plan, tasks: MapInput) -> None:
         self._run, self._program, self._tasks = run, plan.program, tasks
-        self._latest: tuple[int, Replayer] | None = None
+        self._latest: tuple[int, Replay] | None = None
 
     def take(self, kind: str, index: int, content: Any) -> None:
         if kind == "outcome":

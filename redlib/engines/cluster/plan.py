@@ -30,9 +30,9 @@ class Plan(NamedTuple):
     def in_python(self, obstacle: str) -> Plan:
         return self._replace(program=None, obstacle=obstacle)
 
-    def explain(self, engine: str, where: str) -> Explanation:
+    def explain(self, engine: str, where: str, unkeyed: str = "in one task") -> Explanation:
         language = "Python" if self.spec is None else "Java"
-        shuffle = "by key" if self.keyed else "in one task"
+        shuffle = "by key" if self.keyed else unkeyed
         order = ", in input order" if self.ordered else ""
         return Explanation(
             engine,
@@ -42,22 +42,26 @@ class Plan(NamedTuple):
         )
 
 
-def choose_plan(run: Run) -> Plan:
-    """The plan that leaves the most to Java. Starts no JVM."""
+def choose_plan(run: Run, obstacle: str | None = None) -> Plan:
+    """The plan that leaves the most to Java, unless the engine knows an obstacle. Starts no JVM."""
     from redlib.engines.compiled import compile_run
 
     reduction = run.reduction.isolated()
     spec = repr(reduction) if reduction.portable else None
-    class_path = tuple(dict.fromkeys(_class_path(reduction)))
+    class_path = class_path_of(reduction)
     plan = Plan(None, None, spec, is_keyed(reduction), not reduction.commutative, class_path)
-    program = compile_run(run)
-    if isinstance(program, Exception):
+    program = obstacle or compile_run(run)
+    if isinstance(program, str | Exception):
         return plan.in_python(str(program))
     return plan._replace(program=program)
 
 
 def is_keyed(reduction: Aggregation[Any, Any, Any]) -> bool:
     return isinstance(reduction.isolated(), MapUnion)
+
+
+def class_path_of(reduction: Aggregation[Any, Any, Any]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_class_path(reduction)))
 
 
 def _class_path(reduction: Any) -> Iterator[str]:

@@ -8,12 +8,13 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from redlib.engines import pickling
 from redlib.engines.errors import NotPortableError, describe
 from redlib.sources.base import BadRecord, Batch, Chunk
 from redlib.sources.files import File, check_unchanged, is_local
+from redlib.sources.pieces import Range
 
 if TYPE_CHECKING:
     from redlib.engines.base import Run
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 Span = tuple[int, int]
 """The offset and the length of some bytes in a spool."""
+Replay = Callable[[Iterable[tuple[int, int, bytes]]], Iterator[Batch[Any] | BadRecord]]
+"""Reads in Python what one task handed back, which must come in order."""
 
 _TASK_SIZES = {"B": (1 << 20, 128 << 20), "records": (1, 1 << 20), "pages": (1, 2000)}
 _MOST_CARRIED = 128 << 20
@@ -30,6 +33,14 @@ _MOST_BYTES_CONVERTED = 64 << 20
 
 class NeedsPython(Exception):
     """Compiling would leave too much to the caller. The message says what."""
+
+
+class MapInput(Protocol):
+    """What map tasks read, as the caller needs it once they have."""
+
+    def replayer(self, index: int, layout: Layout) -> Replay: ...
+
+    def check_unchanged(self) -> None: ...
 
 
 class Spool:
@@ -73,6 +84,8 @@ class Task:
     size: int = 0
     files: dict[File, None] = field(default_factory=dict)
     """Those that the splits name, in order."""
+    extents: dict[File, tuple[int, int]] = field(default_factory=dict)
+    """For those that are read only in part, from where to where."""
 
 
 class Tasks:
@@ -119,8 +132,8 @@ class Tasks:
                     raise NeedsPython("only Python can read these files where they lie")
             yield chunks
 
-    def replayer(self, index: int, layout: Layout) -> Replayer:
-        return Replayer(self._items(self.all[index], layout))
+    def replayer(self, index: int, layout: Layout) -> Replay:
+        return _Replayer(self._items(self.all[index], layout))
 
     def _items(self, task: Task, layout: Layout) -> Iterator[Chunk[Any] | Batch[Any] | BadRecord]:
         return (item for split in self.splits(task) for item in split.chunks(layout))
@@ -129,7 +142,7 @@ class Tasks:
         size = getattr(run.source, "split_size", None) or run.split_size or _task_size(run, wanted)
         task, carried = Task(), 0
         for split in run.source.cluster_splits(size):
-            pickler = _SplitPickler(task.files)
+            pickler = _SplitPickler(task)
             try:
                 data = pickler.dumps(split)
             except Exception as error:
@@ -145,9 +158,7 @@ class Tasks:
             yield task
 
 
-class Replayer:
-    """Reads in Python what one task handed back, which must come in order."""
-
+class _Replayer:
     def __init__(self, items: Iterator[Chunk[Any] | Batch[Any] | BadRecord]) -> None:
         self._items = enumerate(items)
         self._index = -1
@@ -167,13 +178,16 @@ class Replayer:
 class _SplitPickler(pickling.Pickler):
     """Notes the files that a split names, whatever its source."""
 
-    def __init__(self, files: dict[File, None]) -> None:
+    def __init__(self, task: Task) -> None:
         super().__init__()
-        self._files = files
+        self._task = task
 
     def reducer_override(self, obj: Any) -> Any:
         if type(obj) is File and obj.size is not None:
-            self._files[obj] = None
+            self._task.files[obj] = None
+        elif type(obj) is Range:
+            start, end = self._task.extents.get(obj.file, (obj.start, obj.end))
+            self._task.extents[obj.file] = min(start, obj.start), max(end, obj.end)
         return super().reducer_override(obj)
 
 

@@ -5,24 +5,26 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from redlib.engines import pickling
 from redlib.engines.cluster.plan import is_keyed
 from redlib.engines.errors import Failure, NotPortableError, describe
 from redlib.engines.fold import Folder, Mapper, merge_failure
 from redlib.engines.mutation import Watch
+from redlib.engines.shipping import unship
 from redlib.engines.worker import Outcome, pickle_outcome
 from redlib.reductions import codec
 from redlib.reductions.values import loaded_key
-from redlib.sources.base import BadRecord, Batch
+from redlib.sources.base import Batch
 
 if TYPE_CHECKING:
     from redlib.reductions import Accumulator, Aggregation
     from redlib.sources.base import Split
+    from redlib.sources.files import File
 
-Emit = Callable[[str, bytes], object]
-"""Takes "states" or "outcome", and the bytes for that method of `redlib.cluster.Shuffle`."""
+Message = tuple[str, bytes]
+"""Either "states" or "outcome", and the bytes for that method of `redlib.cluster.Shuffle`."""
 
 MOST_KEYS = 200_000
 MOST_RECORDS = 1_000_000
@@ -39,14 +41,41 @@ class RecordFailed(Exception):
         self.failure = failure
 
 
+class Mounted:
+    """A file that a task gets from its JVM. The caller checks afterwards that it is unchanged."""
+
+    def __init__(self, open: Callable[[File], BinaryIO]) -> None:
+        self._open = open
+
+    def list(self, pattern: str) -> Iterable[File]:
+        raise NotImplementedError("a task reads only the files that it was given")
+
+    def open(self, file: File) -> BinaryIO:
+        return self._open(file)
+
+    def stat(self, file: File) -> File:
+        return file
+
+
+def failure_of(error: BaseException) -> Failure:
+    """What to tell the caller of an error that ends a task. It has a place only for a record."""
+    return error.failure if isinstance(error, RecordFailed) else Failure(None, error)  # type: ignore[arg-type]
+
+
+def open_job(shipment: bytes) -> tuple[Mapper, Aggregation[Any, Any, Any]]:
+    try:
+        return unship(shipment)
+    except Exception as error:
+        raise NotPortableError(f"a task could not load the job ({describe(error)})") from error
+
+
 def map_splits(
     mapper: Mapper,
     reduction: Aggregation[Any, Any, Any],
     splits: Iterable[Split[Any]],
     keep_going: bool,
-    emit: Emit,
     advance: Callable[[int, int], object] = lambda records, size: None,
-) -> None:
+) -> Iterator[Message]:
     """Map splits in order, in bounded memory. `advance` is told of records and split sizes done."""
     failures: list[Failure] = []
 
@@ -55,32 +84,29 @@ def map_splits(
             raise RecordFailed(failure)
         failures.append(failure)
 
-    def flush() -> None:
+    def flush() -> Iterator[Message]:
         taken, folder.accumulator = folder.accumulator, reduction.accumulator()
-        _emit_states(taken, emit)
+        yield from state_messages(taken)
         if failures:
-            emit("outcome", pickle_outcome(Outcome(reduction.accumulator(), failures, 0)))
+            yield "outcome", pickle_outcome(Outcome(reduction.accumulator(), failures, 0))
             failures.clear()
-
-    def items() -> Iterator[Batch[Any] | BadRecord]:
-        held = 0
-        for split in splits:
-            for item in split.read():
-                yield item
-                count = len(item.records) if isinstance(item, Batch) else 1
-                advance(count, 0)
-                held += count
-                keys = len(folder.accumulator.state) if keyed else 1
-                if keys >= MOST_KEYS or held >= MOST_RECORDS or len(failures) >= _MOST_FAILURES:
-                    flush()
-                    held = 0
-            advance(0, split.size)
 
     keyed, watch = is_keyed(reduction), Watch(mapper)
     folder = Folder(mapper, reduction, report, keep_going)
-    folder.fold(items())
+    held = 0
+    for split in splits:
+        for item in split.read():
+            folder.fold([item])
+            count = len(item.records) if isinstance(item, Batch) else 1
+            advance(count, 0)
+            held += count
+            keys = len(folder.accumulator.state) if keyed else 1
+            if keys >= MOST_KEYS or held >= MOST_RECORDS or len(failures) >= _MOST_FAILURES:
+                yield from flush()
+                held = 0
+        advance(0, split.size)
     watch.check()
-    flush()
+    yield from flush()
 
 
 def merge_parts(reduction: Aggregation[Any, Any, Any], block: bytes) -> Accumulator[Any, Any]:
@@ -100,7 +126,7 @@ def merge_parts(reduction: Aggregation[Any, Any, Any], block: bytes) -> Accumula
     return accumulator
 
 
-def _emit_states(accumulator: Accumulator[Any, Any], emit: Emit) -> None:
+def state_messages(accumulator: Accumulator[Any, Any]) -> Iterator[Message]:
     """A state that Java cannot hold crosses as a pickle, and such a key goes to the caller."""
     own: Any = accumulator.reduction.isolated()
     by_key = own.inner if is_keyed(own) else own
@@ -126,12 +152,12 @@ def _emit_states(accumulator: Accumulator[Any, Any], emit: Emit) -> None:
                     columns[3].append(_pickled(pickler, form))
                     suspicious = suspicious or bool(pickler.unequal_copies())
             block = codec.dumps(columns)
-        emit("states", block)
+        yield "states", block
     if suspicious:
         pickle_outcome(Outcome(accumulator, [], 0))  # Refuses members that would not group.
     if foreign:
         accumulator.state = foreign
-        emit("outcome", pickle_outcome(Outcome(accumulator, [], 0)))
+        yield "outcome", pickle_outcome(Outcome(accumulator, [], 0))
 
 
 def _for_java(value: Any) -> bytes | None:

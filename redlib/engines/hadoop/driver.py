@@ -19,8 +19,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakSet
 
+from redlib.engines.cluster import messages
 from redlib.engines.errors import EngineError
-from redlib.engines.hadoop import messages
 from redlib.engines.hadoop.jars import Installation, adapter_sources
 from redlib.jvm import javac, runtime
 from redlib.reductions import codec

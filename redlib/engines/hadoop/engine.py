@@ -19,7 +19,6 @@ from redlib.engines.hadoop.jars import find_installation
 from redlib.engines.hadoop.monitor import Monitor, Report
 from redlib.engines.hadoop.staging import staged
 from redlib.engines.mutation import refuse_writer
-from redlib.engines.write import write_results
 
 if TYPE_CHECKING:
     from redlib.sources.base import Source
@@ -71,10 +70,7 @@ class Hadoop(Engine):
 
     def write(self, run: Run, folder: str) -> None:
         with hdfs.using(self._client()), closing(self._results(run)) as results:
-            if folder.startswith("hdfs://"):
-                hdfs.write_results(results, folder.rstrip("/"))
-            else:
-                write_results(lambda: results, folder)
+            gather.write(results, folder)
 
     def explain(self, run: Run) -> Explanation:
         launcher, conf_dir = self._client().installation

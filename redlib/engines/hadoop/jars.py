@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from redlib.engines.cluster.code import java_sources
 from redlib.engines.errors import EngineError
 
 VERSION = "3.5.0"
@@ -21,11 +22,6 @@ _LOGGING = (
     "org.slf4j:jcl-over-slf4j:1.7.36",
     "ch.qos.reload4j:reload4j:1.2.22",
 )
-_SOURCE_ROOTS = (
-    Path(__file__).with_name("java"),
-    Path(__file__).parents[3] / "java/hadoop/src/main/java",
-)
-"""In a wheel, and in a checkout."""
 
 
 class Installation(NamedTuple):
@@ -71,9 +67,7 @@ def fetch(coordinates: Iterable[str]) -> list[Path]:
 
 
 def adapter_sources() -> dict[str, str]:
-    root = next(root for root in _SOURCE_ROOTS if root.is_dir())
-    files = [*root.glob("redlib/hadoop/engine/*.java"), root / "redlib/hadoop/TaskMemory.java"]
-    return {file.relative_to(root).as_posix(): file.read_text(encoding="utf-8") for file in files}
+    return java_sources("hadoop", "redlib/hadoop/engine/*.java", "redlib/hadoop/TaskMemory.java")
 
 
 @cache

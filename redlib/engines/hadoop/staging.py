@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from redlib.engines import pickling
+from redlib.engines.cluster.code import copy_as_jar
 from redlib.engines.cluster.tasks import Tasks
 from redlib.engines.hadoop import code
 from redlib.engines.hadoop.hdfs import root_of
@@ -142,10 +143,7 @@ class Stage:
         jars = [CORE_JAR, self._driver.streaming_jar]
         for number, entry in enumerate(map(Path, plan.class_path)):
             jar = self._folder / f"redlib-user-{number}.jar"
-            if entry.is_dir():
-                Path(shutil.make_archive(str(jar), "zip", entry)).rename(jar)
-            else:
-                shutil.copyfile(entry, jar)
+            copy_as_jar(entry, jar)
             jars.append(jar)
         archives = []
         if plan.program is None:

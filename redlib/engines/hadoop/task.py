@@ -7,17 +7,15 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from typing import IO, Any, BinaryIO
 
 from redlib.engines import pickling
-from redlib.engines.cluster.workers import RecordFailed, map_splits, merge_parts
-from redlib.engines.errors import Failure, NotPortableError, describe
-from redlib.engines.hadoop import messages
+from redlib.engines.cluster import messages
+from redlib.engines.cluster.workers import Mounted, failure_of, map_splits, merge_parts, open_job
+from redlib.engines.errors import describe
 from redlib.engines.hadoop.streams import open_remote
-from redlib.engines.shipping import unship
 from redlib.reductions import codec
 from redlib.sources import files
 from redlib.sources.files import File
@@ -31,7 +29,7 @@ def main(phase: str, source: IO[bytes], sink: IO[bytes]) -> None:
     try:
         (_map if phase == "map" else _reduce)(link)
     except BaseException as error:
-        failure = error.failure if isinstance(error, RecordFailed) else Failure(None, error)  # type: ignore[arg-type]
+        failure = failure_of(error)
         traceback.print_exception(failure.error)
         link.send("error text", describe(failure.error).encode(errors="replace"))
         link.send_last("error", pickling.dumps(failure))
@@ -60,6 +58,9 @@ class _Link:
         self.send("read", codec.dumps([location, position, length]))
         return self.receive()
 
+    def open(self, location: str, file: File) -> BinaryIO:
+        return open_remote(file.size or 0, partial(self.read, location))
+
     def beat(self) -> None:
         """Keeps Hadoop from timing a slow record out, and ends this process if Hadoop has gone."""
         with suppress(OSError):
@@ -69,27 +70,11 @@ class _Link:
         os._exit(1)
 
 
-class _Mounted:
-    """A file that the task's JVM reads. The caller checks afterwards that it has not changed."""
-
-    def __init__(self, link: _Link, location: str) -> None:
-        self._read = partial(link.read, location)
-
-    def list(self, pattern: str) -> Iterable[File]:
-        raise NotImplementedError("a task reads only the files that it was given")
-
-    def open(self, file: File) -> BinaryIO:
-        return open_remote(file.size or 0, self._read)
-
-    def stat(self, file: File) -> File:
-        return file
-
-
 def _map(link: _Link) -> None:
     plan, work = link.receive(), pickling.loads(link.receive())
     mapper, reduction, keep_going = _open(plan)
     for location, staged in work["mounts"].items():
-        files.MOUNTS[location] = _Mounted(link, staged)
+        files.MOUNTS[location] = Mounted(partial(link.open, staged))
     done = 0
 
     def advance(records: int, size: int) -> None:
@@ -98,7 +83,8 @@ def _map(link: _Link) -> None:
         link.send("progress", codec.dumps([done / max(1, work["size"]), records]))
 
     splits = (pickling.loads(link.read(work["spool"], *span)) for span in work["splits"])
-    map_splits(mapper, reduction, splits, keep_going, link.send, advance)
+    for message in map_splits(mapper, reduction, splits, keep_going, advance):
+        link.send(*message)
 
 
 def _reduce(link: _Link) -> None:
@@ -113,7 +99,4 @@ def _reduce(link: _Link) -> None:
 
 def _open(plan: bytes) -> tuple[Any, Any, bool]:
     shipment, keep_going = codec.loads(plan)
-    try:
-        return *unship(shipment), keep_going
-    except Exception as error:
-        raise NotPortableError(f"a task could not load the job ({describe(error)})") from error
+    return *open_job(shipment), keep_going

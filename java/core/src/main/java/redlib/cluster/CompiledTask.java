@@ -2,9 +2,11 @@ package redlib.cluster;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.DoubleConsumer;
+import java.util.function.IntFunction;
 import redlib.MapUnion;
 import redlib.kernel.Input;
 import redlib.kernel.Kernel;
@@ -84,6 +86,21 @@ public final class CompiledTask {
             kernel.read((List<?>) chunk.get(0), input, (Long) chunk.get(3), (Long) chunk.get(4),
                 (position, record) -> handBack(index, position, record));
         }
+        finish();
+    }
+
+    /**
+     * Maps values that the cluster itself supplies, as a list in Python's {@code marshal} format. One is handed back
+     * as {@code [0, first + index, record.apply(index)]}. Call {@link #finish} after the last list.
+     */
+    public void mapValues(Object layout, ByteBuffer values, long first, IntFunction<byte[]> record)
+            throws IOException {
+        kernel.read(List.of("values", layout), Input.of(values), 0, values.limit(),
+            (index, none) -> handBack(0, first + index, record.apply((int) index)));
+    }
+
+    /** Writes all that is still held. */
+    public void finish() throws IOException {
         writeHandBacks();
         write(kernel.takeTable());
     }

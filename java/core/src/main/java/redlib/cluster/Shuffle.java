@@ -60,10 +60,26 @@ public final class Shuffle {
         note("outcome", Bytes.of(pickle));
     }
 
+    /** Writes a {@link Merger}'s {@code parts} or {@code note} again, for another level of a tree of merges. */
+    public void forward(String kind, byte[] block) throws IOException {
+        if (kind.equals("note")) {
+            writeNote(block);
+            return;
+        }
+        for (Object item : (List<?>) Cbor.decode(block)) {
+            List<?> part = (List<?>) item;
+            write(part.get(0), (Boolean) part.get(1), part.get(2));
+        }
+    }
+
     /** Notes reach the caller first, and in input order. */
     void note(String kind, Object content) throws IOException {
+        writeNote(Cbor.encode(List.of(kind, task, content)));
+    }
+
+    private void writeNote(byte[] note) throws IOException {
         writer.reset().integer(NOTE);
-        sink.accept(withPosition(), Cbor.encode(List.of(kind, task, content)));
+        sink.accept(withPosition(), note);
     }
 
     private void write(Object key, boolean pickled, Object form) throws IOException {
@@ -92,6 +108,11 @@ public final class Shuffle {
             hash = (hash + key[i]) * 0x9E3779B97F4A7C15L;
         }
         return (int) ((hash >>> 32) * partitions >>> 32);
+    }
+
+    /** The task that wrote a key of an ordered shuffle. */
+    public static int task(byte[] key) {
+        return ByteBuffer.wrap(key).getInt(key.length - POSITION_BYTES);
     }
 
     static boolean isNote(byte[] key) {

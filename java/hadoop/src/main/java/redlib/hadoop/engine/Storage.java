@@ -13,14 +13,14 @@ import org.apache.hadoop.fs.Path;
 import redlib.cluster.CompiledTask;
 import redlib.kernel.Input;
 
-/** Files by URL or by local path. The last one that was read stays open. */
-final class Storage implements CompiledTask.Storage, Closeable {
+/** Files by URL or by local path. The last one that was read stays open. The Spark engine reads with it too. */
+public final class Storage implements CompiledTask.Storage, Closeable {
     private final Configuration conf;
     private String location;
     private Closeable stream;
     private Input input;
 
-    Storage(Configuration conf) {
+    public Storage(Configuration conf) {
         this.conf = conf;
     }
 
