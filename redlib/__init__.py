@@ -24,6 +24,7 @@ _LAZY = {
     "Row": "redlib.sources",
     "SourceError": "redlib.sources",
     "load": "redlib.program",
+    "Spark": "redlib.engines.spark",
     "read_result": "redlib.engines.parts",
 }
 
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from redlib.engines.errors import JobError as JobError
     from redlib.engines.hadoop import Hadoop as Hadoop
     from redlib.engines.parts import read_result as read_result
+    from redlib.engines.spark import Spark as Spark
     from redlib.job import Job as Job
     from redlib.program import ProgramError as ProgramError
     from redlib.program import load as load
@@ -49,7 +51,7 @@ else:
     __all__ += [*reductions.__all__, *_LAZY]
 
     def __getattr__(name):
-        if name in ("jvm", "testing"):
+        if name in ("jvm", "spark", "testing"):
             return import_module(f"redlib.{name}")
         if name not in _LAZY:
             raise AttributeError(f"module 'redlib' has no attribute {name!r}")

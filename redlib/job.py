@@ -69,7 +69,7 @@ class Job(Generic[Record, Result]):
         the callback gets the error, on the calling thread. `progress=None` shows a bar for a
         long run on a terminal or in a notebook. `split_size` is in the source's unit.
         """
-        chosen = find_engine(engine)
+        chosen = find_engine(engine, source)
         run = self._begin(chosen, source, workers, progress, on_error, split_size)
         with closing(run.progress):
             result: Result = chosen.run(run)
@@ -90,7 +90,7 @@ class Job(Generic[Record, Result]):
 
         This is for a `MapUnion` with more keys than one process can hold.
         """
-        chosen = find_engine(engine)
+        chosen = find_engine(engine, source)
         run = self._begin(chosen, source, workers, progress, on_error, split_size)
         with closing(run.progress):
             chosen.write(run, os.fspath(folder))
@@ -103,7 +103,7 @@ class Job(Generic[Record, Result]):
         workers: int | None = None,
     ) -> Explanation:
         """Say which engine would run the job, compiled or not, and why. Runs no record."""
-        chosen = find_engine(engine)
+        chosen = find_engine(engine, source)
         run = self._begin(chosen, source, workers, False, None, None)
         if isinstance(source, Source) or not run.source.one_shot:
             return chosen.explain(run)

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from redlib.engines.base import Engine
+from redlib.sources import is_sparks
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -14,11 +15,13 @@ NAMES = ("auto", "serial", "threads", "processes", "jvm", "hadoop", "spark")
 """The engine called "serial" is the class `Serial` in `redlib.engines.serial`, and so on."""
 
 
-def find_engine(engine: str | Engine | Executor) -> Engine:
+def find_engine(engine: str | Engine | Executor, source: object = None) -> Engine:
     """The engine that an `engine=` argument stands for."""
     if isinstance(engine, Engine):
         return engine
     if isinstance(engine, str):
+        if engine == "auto" and is_sparks(source):
+            engine = "spark"
         if engine not in NAMES:
             raise ValueError(f"unknown engine {engine!r}; choose from {', '.join(NAMES)}")
         named: Engine = getattr(import_module(f"{__name__}.{engine}"), engine.title())()

@@ -15,6 +15,9 @@ from redlib.reductions.errors import WrongKindError, no_values, wrong_kind
 
 _Path = str | os.PathLike[str]
 
+COPIES: dict[str, str] = {}
+"""In a cluster's task: where the copy of each of the caller's jars and folders is."""
+
 
 @dataclass(frozen=True)
 class _State:
@@ -49,6 +52,7 @@ class JavaReduction(BuiltIn[Any, _State, Any]):
         if not isinstance(spec, str):
             raise TypeError(f"a spec is a string, not {spec!r}")
         entries = [class_path] if isinstance(class_path, str | os.PathLike) else class_path
+        entries = [COPIES.get(os.fspath(entry), entry) for entry in entries]
         paths = [str(Path(entry).resolve(strict=True)) for entry in entries]
         bridge = java_class("redlib.PythonBridge")
         bridge.search(_jpype_loader())
@@ -125,7 +129,8 @@ class JavaReduction(BuiltIn[Any, _State, Any]):
         return self.spec
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return JavaReduction, (self.spec, self.class_path)
+        originals = {copy: original for original, copy in COPIES.items()}
+        return JavaReduction, (self.spec, [originals.get(path, path) for path in self.class_path])
 
 
 def _bridge() -> Any:

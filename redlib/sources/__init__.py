@@ -28,6 +28,7 @@ __all__ = [
     "Source",
     "SourceError",
     "as_source",
+    "is_sparks",
 ]
 
 _MODULES = {
@@ -50,6 +51,14 @@ if not TYPE_CHECKING:
         return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
 
+def is_sparks(source: object) -> bool:
+    """Whether this is an RDD or a DataFrame, which only the Spark engine can read."""
+    return any(
+        kind.__name__ in ("RDD", "DataFrame") and kind.__module__.startswith("pyspark.")
+        for kind in type(source).__mro__
+    )
+
+
 def as_source(source: Source[Record] | Iterable[Record]) -> Source[Record]:
     """The source for one run: files are listed as they are now, and an iterable is wrapped."""
     if isinstance(source, Source):
@@ -59,4 +68,6 @@ def as_source(source: Source[Record] | Iterable[Record]) -> Source[Record]:
             f"a path or a string is not a source: to read a file, pass Lines({source!r:.80}), "
             "CsvRows(...) or JsonLines(...); for one record, pass a list"
         )
+    if is_sparks(source):
+        raise TypeError('an RDD or a DataFrame is a source only for engine="spark"')
     return Items(source).for_run()

@@ -49,7 +49,7 @@ class Items(Source[Record]):
             return list(islice(self._items, _EXAMPLES))
         if self._rest is None and not self._begun:
             self._rest = iter(self._items)
-            self._peeked = _draw(self._rest, _EXAMPLES)
+            self._peeked = draw(self._rest, _EXAMPLES)
         return self._peeked
 
     def splits(self, size: int | None = None) -> Iterator[ItemSplit[Record]]:
@@ -65,14 +65,14 @@ class Items(Source[Record]):
         # With no length to go by, start small: a few slow records still reach every worker.
         gradual = self.size() is None and self.split_size is None
         start = 0
-        while records := _draw(items, min(size, start // 8 + 1) if gradual else size):
+        while records := draw(items, min(size, start // 8 + 1) if gradual else size):
             if self.one_shot and start < _EXAMPLES:
                 self._peeked += records[: _EXAMPLES - start]
             yield ItemSplit(records, start)
             start += len(records)
 
 
-def _draw(items: Iterator[Record], count: int) -> list[Record]:
+def draw(items: Iterator[Record], count: int) -> list[Record]:
     """Up to `count` items, or fewer if they are large."""
     records: list[Record] = []
     room = _MOST_BYTES_DRAWN

@@ -38,6 +38,7 @@ from redlib.compiler.python.values import (
     describe,
     flavour,
     kind_of,
+    labels_of,
 )
 
 _TRUE, _FALSE = const(True), const(False)
@@ -240,6 +241,8 @@ def contains(flow: Flow, container: Value, item: Value) -> Expr:
     container = present(flow, container)
     if isinstance(container, TableView) and container.part == "keys":
         container = container.table
+    if labels_of(container):
+        raise UnsupportedError("'in' is not compiled for a Spark row")
     is_dict = isinstance(container, Known) and type(container.value) is dict
     if is_dict or kind_of(container) in ("dict", "set"):
         return tables.contains(flow, container, item)

@@ -28,6 +28,7 @@ from redlib.compiler.python.values import (
     describe,
     flavour,
     kind_of,
+    labels_of,
 )
 
 _SEQUENCES = ("list", "tuple")
@@ -97,6 +98,10 @@ def subscript(flow: Flow, container: Value, index: Value) -> Value:
             return flow.call("chars.get", text, expect(flow, index, "int"))
         case "array", _ if isinstance(index, Items):
             return reduce(lambda row, at: subscript(flow, row, at), index.values, container)
+        case "tuple", _ if labels_of(container) and kind_of(index) == "text":
+            if (name := constant(index, "a column's name")) not in labels_of(container):
+                raise UnsupportedError(f"there is no column {name!r}")
+            return subscript(flow, container, const(labels_of(container).index(name)))
         case "list" | "tuple" | "array" | "range" | "row", _:
             return sequences.item_of(flow, opened(flow, container), index)
         case "match", Expr() as match:
@@ -138,7 +143,8 @@ def family(value: Value) -> str:
 def attribute(flow: Flow, owner: Value, name: str) -> Value:
     owner = present(flow, owner)
     items = spread(flow, owner) if kind_of(owner) == "tuple" else None
-    if items and name in (items.names or ()):
+    # On a Spark row, a tuple's own methods hide the columns of their names.
+    if items and name in (items.names or ()) and not (labels_of(owner) and hasattr(tuple, name)):
         return items.values[(items.names or ()).index(name)]
     if (family(owner), name) in METHODS:
         return Method(owner, name)

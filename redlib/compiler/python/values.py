@@ -26,6 +26,10 @@ class Static:
 Value = Expr | Static
 
 
+class Labels(tuple[str, ...]):
+    """The `_fields` of a tuple that stands for a Spark row, which can be indexed by them too."""
+
+
 @dataclass(frozen=True)
 class Items(Static):
     """A tuple that has not been built, or with `origins` a dict display with constant keys."""
@@ -143,6 +147,12 @@ def type_of(value: Value) -> Type | None:
             if len(items) == len(value.values):
                 return Tuple(items, value.names, value.origins)
     return None
+
+
+def labels_of(value: Value) -> tuple[str, ...]:
+    """The names of the columns, if this is a Spark row."""
+    names = getattr(type_of(value), "names", None)
+    return names if isinstance(names, Labels) else ()
 
 
 def flavour(value: Value) -> types.Flavour:

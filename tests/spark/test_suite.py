@@ -1,0 +1,5 @@
+from tests.engines.suite import EngineSuite
+
+
+class TestSpark(EngineSuite):
+    engine = "spark"
