@@ -197,7 +197,9 @@ def test_a_thousand_jobs_leave_no_threads_or_memory_behind():
         for _ in range(count):
             assert Job(lambda n: n, Sum()).run(range(10), engine="jvm") == 45
         system.gc()
-        return java_class("java.lang.Thread").activeCount(), system.totalMemory() - system.freeMemory()
+        return java_class(
+            "java.lang.Thread"
+        ).activeCount(), system.totalMemory() - system.freeMemory()
 
     threads, memory = use_after(20)
     later_threads, later_memory = use_after(1000)

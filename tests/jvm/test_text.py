@@ -41,13 +41,17 @@ class Memory:
         return list(self.java.cells[view >> 32 : (view >> 32) + (view & 0xFFFFFFFF)])
 
     def read(self, view):
-        if view == -1:
+        if view == runtime("Regex").NO_MATCH:
             return None
         start, length = view >> 32, view & 0xFFFFFFFF
         return bytes(self.java.bytes[start : start + length]).decode() if length else ""
 
     def read_all(self, view):
-        return None if view == -1 else [self.read(cell) for cell in self.cells(view)]
+        return (
+            None
+            if view == runtime("Regex").NO_MATCH
+            else [self.read(cell) for cell in self.cells(view)]
+        )
 
 
 @pytest.fixture
@@ -94,7 +98,9 @@ def test_ints_are_parsed_up_to_64_bits(memory):
     for number in [*numbers, 2**63 - 1, 1 - 2**63]:
         assert runtime("Parsing").toInt(memory.java, memory.text(str(number))) == number
     for number in [2**63, 2**64 + 5, -(10**19), 10**40]:
-        assert outcome(runtime("Parsing").toInt, memory.java, memory.text(str(number))) is HANDED_BACK
+        assert (
+            outcome(runtime("Parsing").toInt, memory.java, memory.text(str(number))) is HANDED_BACK
+        )
 
 
 @pytest.mark.parametrize(("name", "function"), [("toInt", int), ("toFloat", float)])

@@ -50,23 +50,39 @@ final class KeyTable {
             settle(batch, count, slots);
             smallIntegers.remember(batch.keys, rest, count, slots);
         } else if (kind == KeyVector.INTEGER || kind == KeyVector.MIXED) {
-            for (int row = from; row < to; row++) {
-                rest[row - from] = row;
-            }
-            settle(batch, to - from, slots);
+            settle(batch, listAll(from, to), slots);
         } else {
             byte[] bytes = batch.bytes(kind);
-            hashShort(bytes, batch.keys, KeyList.tag(kind), from, to, slots);
-            look(from, to, slots);
-            if (size() > CACHED_KEYS) {
-                touch(from, to, slots);
-            }
-            int count = compareShort(from, to, slots);
-            if (count > FEW_ROWS) {
-                count = longKeys.find(bytes, batch.keys, KeyList.tag(kind), rest, count, slots);
-            }
-            settle(batch, count, slots);
+            long tag = KeyList.tag(kind);
+            int count = areLong(batch.keys, from, to) ? listAll(from, to)
+                : findShort(bytes, batch.keys, tag, from, to, slots);
+            settle(batch, count > FEW_ROWS ? longKeys.find(bytes, batch.keys, tag, rest, count, slots) : count, slots);
         }
+    }
+
+    private int listAll(int from, int to) {
+        for (int row = from; row < to; row++) {
+            rest[row - from] = row;
+        }
+        return to - from;
+    }
+
+    /** Guesses, from the first rows, that a pass for short keys would find next to none. */
+    private static boolean areLong(long[] views, int from, int to) {
+        int row = from;
+        while (row < to && row < from + 32 && View.length(views[row]) > KeyList.INLINE_BYTES) {
+            row++;
+        }
+        return row == from + 32;
+    }
+
+    private int findShort(byte[] bytes, long[] views, long tag, int from, int to, int[] slots) {
+        hashShort(bytes, views, tag, from, to, slots);
+        look(from, to, slots);
+        if (size() > CACHED_KEYS) {
+            touch(from, to, slots);
+        }
+        return compareShort(from, to, slots);
     }
 
     /** Gives our slot for each of another table's, adding the keys that are new. */
