@@ -77,7 +77,7 @@ class SumOf(_Totalling[V, Exact, R]):
         if type(values[0]) is int:
             try:
                 total = sum(values)
-            except (TypeError, ValueError, ArithmeticError):
+            except (TypeError, ValueError, ArithmeticError, Warning):
                 total = None
             if type(total) is int:  # Any other kind of value would have left its mark.
                 return state + total
