@@ -150,7 +150,7 @@ def test_numpy_numbers_keep_their_own_rules():
 
     def mapper(n):
         yield 0, matrix[n % 2, n % 3] * matrix.shape[1] + matrix.T[2][1] + len(matrix[1:])
-        yield 1, int(table[n % 2]) * 2 + float(scale) + sum(a * n for a in matrix[0])
+        yield 1, int(table[n % 2]) * 2 + float(scale) + sum(a * n for a in matrix[:, 1])
         try:
             yield 2, float(min(1 / matrix[0][n % 3], 9.0) + counts[n % 3] * 4)
         except ZeroDivisionError:

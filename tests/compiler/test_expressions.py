@@ -1,6 +1,7 @@
 """Each operator, function and method gives what Python gives, over a grid of values."""
 
 import ast
+import bisect
 import collections
 import decimal
 import functools
@@ -30,8 +31,9 @@ DOMAINS = {
     "w": (["a", ",", "ab", " ", "é", "aa", "🙂"], [""]),
 }
 NAMES = {
-    **{module.__name__: module for module in (functools, itertools, math, operator, re)},
+    **{module.__name__: module for module in (bisect, functools, itertools, math, operator, re)},
     "Counter": collections.Counter,
+    "ROUND_HALF_UP": decimal.ROUND_HALF_UP,
     "Decimal": decimal.Decimal,
 }
 
@@ -88,6 +90,10 @@ sum(1 for z in set(s) if z < "m") ; list({z: z * 2 for z in u}.items()) ; dict(z
 Counter(s).most_common(2) ; Counter(u)[i] ; {"a": 1, "ab": 2}[s] ; {"n": i, "text": s}["text"]
 {(1, "a"): 2, (0, "ab"): 3}.get((i, s), 0)
 sorted(dict.fromkeys(s)) ; list(dict(a=i, c=j).values())
+s.translate(str.maketrans("aé", "🙂b", ", ")) ; bisect.bisect(u, i), bisect.bisect_left(u, x)
+list(itertools.product(u, w)) ; list(itertools.product(u, repeat=2)) ; round(abs(Decimal(d)), k)
+Decimal(d).quantize(Decimal("0.1"), ROUND_HALF_UP) ; (Decimal(d) + 3).quantize(Decimal(e))
+1 if (lambda: s and s[0] == "a" or i)() else 2
 """
 
 

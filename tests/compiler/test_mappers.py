@@ -235,6 +235,18 @@ def builds_dicts(line):
     yield "groups", ("size", len(groups[len(line) % 2]))
 
 
+def is_data(line):
+    if len(line) > 15:
+        return False
+    return line and line[0] != "#"
+
+
+@case()
+def uses_what_has_no_one_type(line):
+    wanted = is_data(line) or len(line) % 2
+    yield line, 1 if wanted else 2
+
+
 @case()
 def returns_a_counter(line):
     return Counter(line.lower().split())

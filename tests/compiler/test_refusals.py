@@ -1,6 +1,7 @@
 """What is outside the subset is refused, at its place and with a way out."""
 
 import importlib.util
+import json
 import os
 import time
 from collections import defaultdict
@@ -19,6 +20,7 @@ NAMES = {
     "MIXED": {1, "a"},
     "BYTES": np.zeros(3, np.uint8),
     "FLOATS": np.zeros(3),
+    "json": json,
     "time": time,
 }
 
@@ -51,6 +53,8 @@ REFUSED = [
     ("yield 1 if line else 1.5, 1", "yield 1 if line else 1.5, 1", "int or a float"),
     ("yield [line], 1", "yield [line], 1", "use a tuple"),
     ("return [(line, 1)]", "return [(line, 1)]", "returns a list"),
+    ("yield line and len(line), 1", None, "can only be tested"),
+    ("yield json.loads(line), 1", "json.loads(line)", "JsonLines"),
     ("a = []; a.append(a)", None, ""),
 ]
 

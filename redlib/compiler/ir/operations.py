@@ -62,7 +62,7 @@ _SIGNATURES = {
         decimal.negate decimal.abs: decimal -> decimal
         decimal.compare: decimal decimal -> int
         decimal.of_int: int -> decimal
-        decimal.truncate: decimal -> int
+        decimal.truncate decimal.places: decimal -> int
         decimal.to_float: decimal -> float
         text.is_empty text.is_ascii: text -> bool
         text.equal text.contains text.starts_with text.ends_with: text text -> bool
@@ -73,6 +73,7 @@ _SIGNATURES = {
         text.replace: text text text int -> text
         text.repeat: text int -> text
         text.change_case: cases text -> text
+        text.translate: translation text -> text
         text.title: cases text cases bytes -> text
         text.test: text bytes -> bool
         strip.both strip.left strip.right: text -> text
@@ -117,6 +118,7 @@ _SIGNATURES = {
         float.power math.fmod: float float -> float
         float.round_to: float int -> float
         math.exp math.expm1: float -> float
+        decimal.round: decimal int bool -> decimal
         decimal.parse: text -> decimal
         chars.ord: text -> int
         chars.chr: int -> text

@@ -26,7 +26,16 @@ class Scalar(Type):
     numpy: Flavour = ""
 
     def __str__(self) -> str:
-        return {"text": "str", "none": "None", "number": "int | float"}.get(self.name, self.name)
+        return _PYTHON_NAMES.get(self.name, self.name)
+
+
+_PYTHON_NAMES = {
+    "text": "str",
+    "none": "None",
+    "number": "int | float",
+    "decimal": "Decimal",
+    "truth": "an 'and' or 'or' of unlike types",
+}
 
 
 INT = Scalar("int")
@@ -42,6 +51,9 @@ NOTHING = Scalar("nothing")
 """The type of no value, such as an item of a list that stays empty."""
 REGEX = Scalar("regex")
 CASES = Scalar("cases")
+TRANSLATION = Scalar("translation")
+TRUTH = Scalar("truth")
+"""All that is kept of a value that has no one type, such as `text and text[0] == "#"`."""
 
 
 @dataclass(frozen=True)
@@ -185,6 +197,8 @@ def join(first: Type, second: Type) -> Type | None:
         return first
     if first == NOTHING:
         return second
+    if TRUTH in (first, second):
+        return TRUTH if BOOL in (first, second) else None
     if any(type == NONE or isinstance(type, Optional) for type in (first, second)):
         item = join(without_none(first), without_none(second))
         return item and optional(item)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from redlib.compiler.ir.nodes import Call, Captured, Const, Expr, Var
 from redlib.compiler.ir.operations import OPERATIONS
 from redlib.compiler.ir.tidy import negation
-from redlib.compiler.ir.types import BOOL, CASES, REGEX, Type, kind, layout, parts
+from redlib.compiler.ir.types import BOOL, Type, kind, layout, parts
 from redlib.compiler.java.names import Names, camel_case, character, literal
 
 # An operation "family.some_name" is `Class.someName(memory, ...)`, unless a table below has it.
@@ -27,6 +27,14 @@ _CLASSES = {
     "list": "Lists",
     "table": "Tables",
     "value": "Comparing",
+}
+_TYPES = {
+    "float": "double",
+    "bool": "boolean",
+    "truth": "boolean",
+    "regex": "Regex",
+    "cases": "Cases",
+    "translation": "Translation",
 }
 _WITHOUT_MEMORY = {"int", "float", "math", "decimal", "number", "optional"}
 
@@ -74,6 +82,7 @@ _CALLS = {
     "text.before_cut": "Texts.beforeCut({}, {})",
     "text.after_cut": "Texts.afterCut({}, {})",
     "text.change_case": "{}.apply(memory, {})",
+    "text.translate": "{}.apply(memory, {})",
     "text.title": "{}.title(memory, {}, {}, {})",
     "text.test": "Classes.test(memory, {}, {})",
     "seq.length": "View.length({})",
@@ -83,8 +92,7 @@ _CALLS = {
 
 
 def java_type(type: Type) -> str:
-    names = {"float": "double", "bool": "boolean", REGEX.name: "Regex", CASES.name: "Cases"}
-    return names.get(kind(type), "long")
+    return _TYPES.get(kind(type), "long")
 
 
 def from_cell(code: str, type: Type) -> str:

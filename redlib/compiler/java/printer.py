@@ -6,7 +6,7 @@ import re
 
 from redlib.compiler.ir.nodes import Block, Captured, For, Module, walk
 from redlib.compiler.ir.scopes import declarations
-from redlib.compiler.ir.types import CASES, INT, REGEX, TEXT, Sequence, Tuple, Type
+from redlib.compiler.ir.types import CASES, INT, REGEX, TEXT, TRANSLATION, Sequence, Tuple, Type
 from redlib.compiler.java.expressions import Expressions, from_cell, java_type
 from redlib.compiler.java.names import Names, class_name, literal
 from redlib.compiler.java.outputs import Outputs
@@ -19,9 +19,10 @@ _PACKAGES = {
     "PairVector TupleVector",
     "redlib.runtime": "Boxing Cases Cells Characters Classes Comparing Decimals Floats Formats "
     "Ints Layout Lists Maths Memory Parsing Raised Regex Sequences Splits Strips Tables Texts "
-    "Unmarshal Unusual View",
+    "Translation Unmarshal Unusual View",
 }
-_BUILT_FROM: dict[Type, Type] = {REGEX: Sequence(INT), CASES: Sequence(Tuple((INT, TEXT)))}
+_CHANGES = Sequence(Tuple((INT, TEXT)))
+_BUILT_FROM: dict[Type, Type] = {REGEX: Sequence(INT), CASES: _CHANGES, TRANSLATION: _CHANGES}
 """The data from which the constructor makes each kind of object."""
 
 _MAP_RECORDS = """

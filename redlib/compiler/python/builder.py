@@ -47,6 +47,8 @@ class Facts:
     """The type of the container made at each origin."""
     tables: set[Hashable] = field(default_factory=set)
     """The dict displays and mappings of the record that are used as whole dicts."""
+    conditions: set[Hashable] = field(default_factory=set)
+    """The uses of `and` and `or` whose operands have no one type."""
     captured: dict[Hashable, tuple[object, Value]] = field(default_factory=dict)
     statements: int = 0
 

@@ -11,7 +11,15 @@ from types import UnionType
 from redlib.compiler.ir.nodes import Const, Expr
 from redlib.compiler.python import prelude
 from redlib.compiler.python.comparisons import compare, is_none, truth
-from redlib.compiler.python.conversions import constant, expect, held, plain, present, spread
+from redlib.compiler.python.conversions import (
+    constant,
+    expect,
+    held,
+    plain,
+    present,
+    require_whole,
+    spread,
+)
 from redlib.compiler.python.flow import Flow, Meeting
 from redlib.compiler.python.iteration import (
     Indexed,
@@ -206,6 +214,7 @@ def is_instance(flow: Flow, value: Value, classes: Value, /) -> Value:
         raise UnsupportedError("isinstance() is compiled for int, float, str, list, tuple and dict")
 
     def check(each: Value) -> Value:
+        require_whole(each)
         if kind_of(each) == "optional":
             if_none = const(type(None) in flat)
             return flow.choose(

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import inspect
 import operator
+import os
+import sys
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from types import FunctionType, MethodDescriptorType, MethodType
 
-from redlib.compiler.python import builtins, operators, prelude  # noqa: F401
+from redlib.compiler.python import builtins, operators, prelude  # noqa: F401 (fills the registry)
 from redlib.compiler.python.captured import capture
 from redlib.compiler.python.conversions import expect
 from redlib.compiler.python.data import is_named_tuple
@@ -36,9 +38,13 @@ _INSTEAD = {
     "loads": "read the file with JsonLines, which gives the mapper decoded values",
     "strptime": "slice the text, as in int(text[:4])",
     "fromisoformat": "slice the text, as in int(text[:4])",
+    "mean": "use sum(values) / len(values), or yield the values to an Average",
+    "sqrt": "use math.sqrt()",
+    "argmin": "write min(range(n), key=...)",
+    "dot": "write sum(a * b for a, b in zip(left, right))",
     "fsum": "use sum(), or yield the terms to a FloatSum",
 }
-_GENERAL_HINT = "docs/compiler.md lists what is, and helpers written in that subset are too"
+_GENERAL_HINT = "write it as a helper of your own, with loops and arithmetic (see docs/compiler.md)"
 
 
 class Caller(Flow):
@@ -69,7 +75,7 @@ class Caller(Flow):
         """Look through what only passes its arguments on."""
         while isinstance(function, Known) and id(target := function.value) not in FUNCTIONS:
             own = partial(capture, self, name=function.name)
-            if isinstance(target, FunctionType):
+            if isinstance(target, FunctionType) and not _is_standard(target):
                 return self._closure(target), args, keywords
             if isinstance(target, MethodType):
                 inner, args = target.__func__, (own(target.__self__), *args)
@@ -152,6 +158,13 @@ class Caller(Flow):
             v if isinstance(v, Value) else capture(self, v, n) for n, v in bound.arguments.items()
         ]
         return Items(tuple(values), tuple(bound.arguments))
+
+
+def _is_standard(function: FunctionType) -> bool:
+    """Such a function would be refused somewhere inside it, which tells its caller nothing."""
+    package = (function.__module__ or "").partition(".")[0]
+    places = os.path.dirname(os.__file__), "<frozen"
+    return package in sys.stdlib_module_names and function.__code__.co_filename.startswith(places)
 
 
 _signature = cache(inspect.signature)

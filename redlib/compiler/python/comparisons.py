@@ -17,13 +17,15 @@ from redlib.compiler.python.conversions import (
     expect,
     plain,
     present,
+    require_whole,
     retyped,
     spread,
     store,
 )
+from redlib.compiler.python.decimals import as_decimal
 from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.iteration import length_of
-from redlib.compiler.python.numbers import NUMERIC, as_decimal
+from redlib.compiler.python.numbers import NUMERIC
 from redlib.compiler.python.registry import function
 from redlib.compiler.python.values import (
     Entry,
@@ -54,7 +56,7 @@ def truth(flow: Flow, value: Value = _FALSE, /) -> Expr:
             return both(
                 flow, negate(flow, is_none(flow, value)), lambda: truth(flow, present(flow, value))
             )
-        case Expr() if kind_of(value) == "bool":
+        case Expr() if kind_of(value) in ("bool", "truth"):
             return retyped(flow, value, BOOL)
         case Expr() if value.type == TEXT:
             return negate(flow, flow.call("text.is_empty", value))
@@ -89,12 +91,15 @@ def either(flow: Flow, first: Expr, second: Callable[[], Value]) -> Expr:
 
 
 def is_none(flow: Flow, value: Value) -> Expr:
+    require_whole(value)
     if isinstance(value, Expr) and isinstance(value.type, Optional):
         return flow.call("optional.is_none", value)
     return const(kind_of(value) == "none")
 
 
 def identical(flow: Flow, left: Value, right: Value) -> Expr:
+    require_whole(left)
+    require_whole(right)
     if isinstance(left, Known) or isinstance(right, Known):
         return const(left == right)
     if isinstance(left, Const) and not isinstance(right, Const):

@@ -9,6 +9,7 @@ from redlib.compiler.ir.types import (
     FLOAT,
     NONE,
     OUTSIDE,
+    TRUTH,
     Fields,
     Optional,
     Row,
@@ -136,8 +137,17 @@ def common_type(values: tuple[Value, ...] | list[Value]) -> Type:
     return type
 
 
+def require_whole(value: Value) -> None:
+    if kind_of(value) == "truth":
+        raise UnsupportedError(
+            "an 'and' or 'or' of unlike types can only be tested; wrap it in bool(), or write "
+            "a if condition else b"
+        )
+
+
 def storable(b: Builder, value: Value) -> Value:
     """A value that is about to go in a container."""
+    require_whole(value)
     if isinstance(value, Entry):
         b.need_table(value.origins)
     if isinstance(value, Items):
@@ -148,8 +158,9 @@ def storable(b: Builder, value: Value) -> Value:
 def store(b: Builder, value: Value, type: Type | None = None) -> Expr:
     """A value as one expression of a type, which must be its own or a wider one."""
     type = type or common_type([storable(b, value)])
-    if isinstance(value, Expr) and bare(value.type) == bare(type):
+    if isinstance(value, Expr) and (bare(value.type) == bare(type) or type == TRUTH):
         return retyped(b, value, type)
+    require_whole(value)
     if isinstance(type, Optional):
         return _store_optional(b, value, type)
     if kind(type) == "number":
@@ -157,6 +168,8 @@ def store(b: Builder, value: Value, type: Type | None = None) -> Expr:
         return b.call("number.pack", number.value, number.is_int, type=type)
     if isinstance(type, Tuple | Sequence) and (items := spread(b, value)):
         types = type.items if isinstance(type, Tuple) else [type.item] * len(items.values)
+        for item in items.values:
+            require_whole(item)
         cells = [store(b, item, part) for item, part in zip(items.values, types, strict=True)]
         return _sequence_of(b, cells, type)
     own = type_of(value)

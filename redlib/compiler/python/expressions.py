@@ -9,8 +9,9 @@ from functools import partial
 
 from redlib.compiler.errors import CompileError
 from redlib.compiler.ir.nodes import Expr
-from redlib.compiler.ir.types import Match, without_none
+from redlib.compiler.ir.types import TRUTH, Match, without_none
 from redlib.compiler.python import comparisons, operators, sequences, tables
+from redlib.compiler.python.builder import Restart
 from redlib.compiler.python.captured import capture
 from redlib.compiler.python.comparisons import both, either, negate, truth
 from redlib.compiler.python.conversions import expect, held, present, spread
@@ -24,6 +25,7 @@ from redlib.compiler.python.values import (
     Consumer,
     Items,
     UnsupportedError,
+    Unusable,
     Value,
     const,
     kind_of,
@@ -151,6 +153,9 @@ class Expressions:
 
     def _Subscript(self, node: ast.Subscript) -> Value:
         container = self.value(node.value)
+        match node.slice:
+            case ast.Tuple([ast.Slice(None, None, None), column]):
+                return operators.column(self.flow, container, self.value(column))
         if not isinstance(index := node.slice, ast.Slice):
             return operators.subscript(self.flow, container, self.value(index))
         start, stop, step = (
@@ -169,15 +174,27 @@ class Expressions:
         return unary(self.flow, _UNARY[type(node.op)], self.value(node.operand))
 
     def _BoolOp(self, node: ast.BoolOp, at: int = 0) -> Value:
+        flow = self.flow
+        if flow.site in flow.facts.conditions:
+            return flow.call("retype", self.condition(node), type=TRUTH)
         first = self.value(node.values[at])
         if at + 1 == len(node.values):
             return first
-        rest, test = partial(self._BoolOp, node, at + 1), truth(self.flow, first)
-        if isinstance(node.op, ast.Or):
-            return self.flow.choose(test, partial(present, self.flow, first), rest)
-        if isinstance(first, Expr) and isinstance(without_none(first.type), Match):
-            first = const(None)
-        return self.flow.choose(test, rest, lambda: first)
+        test, result = truth(flow, first), flow.result_key()
+        is_or = isinstance(node.op, ast.Or)
+
+        def stop() -> None:
+            no_match = isinstance(first, Expr) and isinstance(without_none(first.type), Match)
+            flow.bind(result, present(flow, first) if is_or else const(None) if no_match else first)
+
+        def go_on() -> None:
+            flow.bind(result, self._BoolOp(node, at + 1))
+
+        flow.branch(test, *((stop, go_on) if is_or else (go_on, stop)))
+        if isinstance(flow.env[result].value, Unusable):
+            flow.facts.conditions.add(flow.site)
+            raise Restart
+        return flow.take(result)
 
     def _IfExp(self, node: ast.IfExp) -> Value:
         sides = partial(self.value, node.body), partial(self.value, node.orelse)
@@ -338,7 +355,7 @@ class Expressions:
 
 def _refuse(node: ast.expr) -> Value:
     if isinstance(node, ast.Slice):
-        raise UnsupportedError("a slice is compiled only as the whole index; for a column, use .T")
+        raise UnsupportedError("a slice is compiled only as the whole index, or as in a[:, j]")
     raise UnsupportedError("this is not compiled inside an expression; make it a statement")
 
 

@@ -272,7 +272,7 @@ class Flow(Builder, ABC):
             self.need_table(frozenset().union(*displays))
         what = "this" if key.name == _RESULT else repr(key.name)
         names = " or ".join(dict.fromkeys(map(describe, values)))
-        return Unusable(f"{what} may be more than one {names} here; give it one type on every path")
+        return Unusable(f"{what} ({names}) depends on the path taken; give it one type on each")
 
     def _move(self, paths: list[_Path], env: Env) -> None:
         for path in paths:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from redlib.compiler.ir.types import parts
-from redlib.compiler.python import comparisons, numbers
+from redlib.compiler.python import comparisons, maths
 from redlib.compiler.python.conversions import as_float, constant, expect, present
 from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.iteration import as_sequence, iterate, lazy
@@ -31,7 +31,7 @@ def _intrinsic(lowering: Callable[..., Value]) -> Callable[..., Any]:
     return function(lowering)(lowering)
 
 
-norm = _intrinsic(numbers.norm)
+norm = _intrinsic(maths.norm)
 same_item = _intrinsic(comparisons.same_item)
 
 

@@ -1,16 +1,13 @@
-"""Arithmetic, and the functions on numbers."""
+"""Arithmetic, and the builtins that convert and round numbers."""
 
 from __future__ import annotations
 
-import decimal
-import math
 import operator
 from collections.abc import Callable
-from functools import partial, reduce
 from typing import Any
 
 from redlib.compiler.ir.nodes import Const, Expr
-from redlib.compiler.ir.types import FLOAT, TEXT, Flavour, Scalar, Sequence
+from redlib.compiler.ir.types import FLOAT, TEXT, Flavour, Scalar
 from redlib.compiler.python.conversions import (
     as_float,
     as_int,
@@ -19,12 +16,10 @@ from redlib.compiler.python.conversions import (
     present,
     retyped,
 )
+from redlib.compiler.python.decimals import check_context, decimal_arithmetic, round_decimal
 from redlib.compiler.python.flow import Flow
-from redlib.compiler.python.iteration import collect, iterate
 from redlib.compiler.python.registry import function, method
 from redlib.compiler.python.values import (
-    Consumer,
-    Items,
     Mixed,
     UnsupportedError,
     Value,
@@ -65,7 +60,7 @@ def arithmetic(flow: Flow, op: str, left: Value, right: Value) -> Value:
     numpy = common_flavour(left, right)
     kinds = {kind_of(left), kind_of(right)}
     if "decimal" in kinds:
-        return _decimal_arithmetic(flow, op, left, right)
+        return decimal_arithmetic(flow, op, left, right)
     if kinds == {"bool"} and op in _BITS[:3]:
         sides = expect(flow, left, "bool"), expect(flow, right, "bool")
         return flow.call(f"bool.{op}", *sides, type=Scalar("bool", numpy))
@@ -136,27 +131,6 @@ def _float_arithmetic(flow: Flow, op: str, left: Expr, right: Expr, type: Scalar
     return flow.call(f"float.{op}", left, right, type=type)
 
 
-def _decimal_arithmetic(flow: Flow, op: str, left: Value, right: Value) -> Value:
-    if op not in ("add", "subtract", "multiply"):
-        raise UnsupportedError("of Decimal arithmetic, only +, - and * are compiled")
-    _check_context()
-    return flow.call(f"decimal.{op}", as_decimal(flow, left), as_decimal(flow, right))
-
-
-def _check_context() -> None:
-    context = decimal.getcontext()
-    if context.prec < 17 or context.rounding == decimal.ROUND_FLOOR or context.Emax < 17:
-        raise UnsupportedError("Decimal arithmetic is compiled for contexts of 17 digits or more")
-
-
-def as_decimal(flow: Flow, value: Value) -> Expr:
-    if isinstance(value, Expr) and kind_of(value) == "decimal":
-        return value
-    if kind_of(value) in ("float", "number") or flavour(value):
-        raise UnsupportedError("a compiled Decimal is made from text or an int, and mixes with int")
-    return flow.call("decimal.of_int", expect(flow, value, "int"))
-
-
 def unary(flow: Flow, op: str, value: Value) -> Value:
     """`negate`, `abs`, `invert` or `plus`."""
     value = present(flow, value)
@@ -166,7 +140,7 @@ def unary(flow: Flow, op: str, value: Value) -> Value:
     if op == "invert" or kind_of(value) == "bool":
         value = expect(flow, value, "int")
     if kind_of(value) == "decimal":
-        _check_context()
+        check_context()
     if op == "plus":
         return value
     if isinstance(value, Const):
@@ -199,7 +173,7 @@ def to_int(flow: Flow, value: Value = const(0), /) -> Value:
         return flow.call("parse.to_int", value)
     if isinstance(value, Expr) and kind_of(value) == "decimal":
         return flow.call("decimal.truncate", value)
-    return _whole("truncate", flow, value)
+    return whole("truncate", flow, value)
 
 
 @function(float)
@@ -212,18 +186,10 @@ def to_float(flow: Flow, value: Value = const(0.0), /) -> Value:
     return as_float(flow, value)
 
 
-@function(decimal.Decimal)
-def to_decimal(flow: Flow, value: Value = const(0), /) -> Value:
-    value = present(flow, value)
-    if isinstance(value, Expr) and value.type == TEXT:
-        return flow.call("decimal.parse", value)
-    return as_decimal(flow, value)
-
-
-def _whole(op: str, flow: Flow, value: Value, /) -> Value:
+def whole(op: str, flow: Flow, value: Value, /) -> Value:
     value = present(flow, value)
     if kind_of(value) == "decimal":
-        raise UnsupportedError("rounding a Decimal is not compiled; int() of one is")
+        raise UnsupportedError("this is not compiled for a Decimal; int() and round(x, 0) are")
     if kind_of(value) in ("int", "bool"):
         if flavour(value) and op in ("floor", "ceil"):
             value = flow.call("int.exact_float", as_int(flow, value))
@@ -237,9 +203,11 @@ def to_nearest(flow: Flow, number: Value, ndigits: Value = _NONE) -> Value:
     number = present(flow, number)
     if flavour(number) and (ndigits != _NONE or kind_of(number) == "bool"):
         raise UnsupportedError("NumPy rounds in its own way; write round(float(x), digits)")
-    if ndigits == _NONE or kind_of(number) == "decimal":
-        return _whole("round", flow, number)
+    if ndigits == _NONE:
+        return whole("round", flow, number)
     digits = expect(flow, ndigits, "int")
+    if kind_of(number) == "decimal":
+        return round_decimal(flow, number, digits, _NONE)
 
     def rounded(value: Value) -> Value:
         if isinstance(value, Expr) and value.type == FLOAT:
@@ -247,81 +215,6 @@ def to_nearest(flow: Flow, number: Value, ndigits: Value = _NONE) -> Value:
         return flow.call("int.round", expect(flow, value, "int"), digits)
 
     return by_case(flow, number, rounded)
-
-
-def _on_floats(op: str, count: int) -> Callable[..., Value]:
-    def lower(flow: Flow, *args: Value) -> Value:
-        if len(args) != count:
-            raise UnsupportedError(f"this function takes {count} argument(s)")
-        return flow.call(op, *(as_float(flow, arg) for arg in args))
-
-    return lower
-
-
-def _on_int(op: str, flow: Flow, value: Value, /) -> Value:
-    return flow.call(op, expect(flow, value, "int"))
-
-
-for _name in [
-    "sqrt",
-    "exp",
-    "expm1",
-    "log2",
-    "log10",
-    "log1p",
-    "sin",
-    "cos",
-    "tan",
-    "asin",
-    "acos",
-]:
-    function(getattr(math, _name))(_on_floats(f"math.{_name}", 1))
-for _function, _op, _count in [
-    (math.fabs, "float.abs", 1),
-    (math.atan, "float.atan", 1),
-    (math.tanh, "float.tanh", 1),
-    (math.isnan, "float.is_nan", 1),
-    (math.isinf, "float.is_infinite", 1),
-    (math.isfinite, "float.is_finite", 1),
-    (math.atan2, "float.atan2", 2),
-    (math.copysign, "float.copysign", 2),
-    (math.pow, "float.power", 2),
-    (math.fmod, "math.fmod", 2),
-]:
-    function(_function)(_on_floats(_op, _count))
-function(math.floor)(partial(_whole, "floor"))
-function(math.ceil)(partial(_whole, "ceil"))
-function(math.trunc)(partial(_whole, "truncate"))
-function(math.isqrt)(partial(_on_int, "int.isqrt"))
-method("int", "bit_length")(partial(_on_int, "int.bit_length"))
-method("int", "bit_count")(partial(_on_int, "int.bit_count"))
-method("float", "is_integer")(_on_floats("float.is_integer", 1))
-
-
-@function(math.log)
-def logarithm(flow: Flow, value: Value, base: Value | None = None, /) -> Value:
-    natural = flow.call("math.log", as_float(flow, value))
-    if base is None:
-        return natural
-    return flow.call("float.divide", natural, flow.call("math.log", as_float(flow, base)))
-
-
-@function(math.gcd)
-def gcd(flow: Flow, *values: Value) -> Value:
-    integers = [const(0), *(expect(flow, value, "int") for value in values)]
-    return reduce(partial(flow.call, "int.gcd"), integers)
-
-
-@function(math.hypot)
-def hypot(flow: Flow, *values: Value) -> Value:
-    return norm(flow, Items(values))
-
-
-def norm(flow: Flow, vector: Value) -> Value:
-    def floats(consumer: Consumer) -> None:
-        iterate(flow, vector, Consumer(lambda item: consumer.take(as_float(flow, item))))
-
-    return flow.call("math.norm", retyped(flow, collect(flow, floats), Sequence(FLOAT)))
 
 
 @method("int float bool number", "item")

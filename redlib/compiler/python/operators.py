@@ -116,6 +116,12 @@ def subscript(flow: Flow, container: Value, index: Value) -> Value:
     raise UnsupportedError(f"{describe(container)} cannot be indexed")
 
 
+def column(flow: Flow, array: Value, index: Value) -> Value:
+    if not (isinstance(array, Captured) and kind_of(array) == "array" and array.value.ndim == 2):
+        raise UnsupportedError("a[:, j] is compiled for a captured array of two dimensions")
+    return subscript(flow, attribute(flow, array, "T"), expect(flow, index, "int"))
+
+
 def sliced(flow: Flow, container: Value, bounds: tuple[Value, Value, Value]) -> Value:
     container = present(flow, container)
     if isinstance(container, Expr) and container.type == TEXT:
@@ -155,7 +161,8 @@ def attribute(flow: Flow, owner: Value, name: str) -> Value:
     if name == "shape" and isinstance(owner, Expr) and kind_of(owner) == "array":
         return Items(_shape(flow, owner))
     offered = sorted(each for receiver, each in METHODS if receiver == family(owner))
-    hint = f"; these are: {', '.join(offered)}" if offered else "; loop over its items"
+    hint = f"; these are: {', '.join(offered)}" if offered else ""
+    hint = "; loop over its items" if kind_of(owner) == "array" else hint
     raise UnsupportedError(f"{name!r} of {describe(owner)} is not compiled{hint}")
 
 

@@ -5,6 +5,7 @@ Whatever depends only on constants and types is decided while compiling, and cos
 
 from __future__ import annotations
 
+import bisect
 import functools
 import itertools
 import math
@@ -166,6 +167,36 @@ def combinations(iterable: Any, r: Any) -> Any:
     if r != 2:
         fail("combinations() is compiled for pairs; write loops")
     return ((items[i], items[j]) for i in range(len(items)) for j in range(i + 1, len(items)))
+
+
+@function(itertools.product)
+def pairs_of(first: Any, second: Any = ABSENT, /, *, repeat: Any = 1) -> Any:
+    if repeat != (2 if second is ABSENT else 1):
+        fail("product() is compiled for pairs; write loops")
+    left = list(first)
+    right = left if second is ABSENT else list(second)
+    return ((a, b) for a in left for b in right)
+
+
+@function(bisect.bisect_right)
+def bisect_right(items: Any, wanted: Any, /) -> Any:
+    return search(items, lambda item: not wanted < item)
+
+
+@function(bisect.bisect_left)
+def bisect_left(items: Any, wanted: Any, /) -> Any:
+    return search(items, lambda item: item < wanted)
+
+
+def search(items: Any, is_before: Any) -> Any:
+    low, high = 0, len(items)
+    while low < high:
+        middle = (low + high) // 2
+        if is_before(items[middle]):
+            low = middle + 1
+        else:
+            high = middle
+    return low
 
 
 @function(divmod)

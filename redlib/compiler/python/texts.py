@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from functools import partial
 
-from redlib.compiler.ir.nodes import Const, Expr
-from redlib.compiler.ir.types import BYTES, CASES, TEXT, Sequence, parts
+from redlib.compiler.ir.nodes import Captured, Const, Expr
+from redlib.compiler.ir.types import BYTES, CASES, TEXT, TRANSLATION, Sequence, parts
 from redlib.compiler.python import unicode
 from redlib.compiler.python.captured import table_of
-from redlib.compiler.python.conversions import expect, present
+from redlib.compiler.python.conversions import constant, expect, present
 from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.iteration import as_sequence, collect, iterate
 from redlib.compiler.python.registry import function, method
@@ -21,6 +22,7 @@ from redlib.compiler.python.values import (
     UnsupportedError,
     Value,
     const,
+    is_utf8,
     kind_of,
 )
 
@@ -154,6 +156,30 @@ def replace(flow: Flow, text: Expr, old: Value, new: Value, count: Value = _ALL,
 
 def _remove(op: str, flow: Flow, text: Expr, affix: Value, /) -> Value:
     return flow.call(op, text, _text(flow, affix))
+
+
+@function(str.maketrans)
+def make_translation(flow: Flow, *args: Value) -> Value:
+    fixed = [constant(arg, "an argument of maketrans()") for arg in args]
+    try:
+        return Known(str.maketrans(*fixed), "translation")
+    except (TypeError, ValueError) as error:
+        raise UnsupportedError(str(error)) from None
+
+
+@method("text", "translate")
+def translate(flow: Flow, text: Expr, table: Value, /) -> Value:
+    mapping = table.value if isinstance(table, Known | Captured) else None
+    codes = range(sys.maxunicode + 1)
+    if type(mapping) is not dict or not all(type(c) is int and c in codes for c in mapping):
+        raise UnsupportedError("translate() is compiled for a table that str.maketrans() made")
+    changes = [
+        (code, chr(new) if type(new) is int and new in codes else "" if new is None else new)
+        for code, new in sorted(mapping.items())
+    ]
+    if not all(type(new) is str and is_utf8(new) for _, new in changes):
+        raise UnsupportedError("translate() is compiled for a table of text, code points and None")
+    return flow.call("text.translate", Captured("translation", TRANSLATION, changes), text)
 
 
 @method("text", "join")

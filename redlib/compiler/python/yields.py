@@ -8,6 +8,7 @@ from functools import partial, reduce
 
 from redlib.compiler.ir.nodes import Call, Emit, Expr
 from redlib.compiler.ir.types import (
+    TRUTH,
     Fields,
     Tuple,
     Type,
@@ -125,7 +126,7 @@ def _leaf(flow: Flow, reduction: Reduction, value: Value) -> Value:
     """A value with each tuple spread, and with no None that the reduction would reject."""
     if kind_of(value) in ("none", "optional") and rejection(reduction, [None]):
         value = present(flow, value)
-    if isinstance(reduction, Count) and type_of(value):
+    if isinstance(reduction, Count) and type_of(value) not in (None, TRUTH):
         return const(1)
     if kind_of(value) == "bool" and _counts_bools_as_ints(reduction):
         return as_int(flow, value)

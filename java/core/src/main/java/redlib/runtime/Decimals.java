@@ -65,6 +65,23 @@ public final class Decimals {
         return of(Math.abs(digits(value)), scale(value));
     }
 
+    /** Python's {@code quantize}: a half goes away from zero, or else to the even digit. */
+    public static long round(long value, long places, boolean halfUp) {
+        Unusual.unless(places >= 0 && places <= MAX_SCALE);
+        if (places >= scale(value)) {
+            return of(digitsAt(value, (int) places), places);
+        }
+        long unit = Ints.power(10, scale(value) - places);
+        long size = Math.abs(digits(value));
+        long rounded = (halfUp ? size + unit / 2 : Ints.round(size, places - scale(value))) / unit;
+        Unusual.unless(rounded != 0 || value >= 0);
+        return of(value < 0 ? -rounded : rounded, places);
+    }
+
+    public static long places(long value) {
+        return scale(value);
+    }
+
     public static long compare(long left, long right) {
         int scale = Math.max(scale(left), scale(right));
         return Long.compare(digitsAt(left, scale), digitsAt(right, scale));

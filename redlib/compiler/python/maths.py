@@ -1,0 +1,100 @@
+"""The functions of `math`, and the like methods of numbers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import partial, reduce
+
+from redlib.compiler.ir.types import FLOAT, Sequence
+from redlib.compiler.python.conversions import (
+    as_float,
+    expect,
+    retyped,
+)
+from redlib.compiler.python.flow import Flow
+from redlib.compiler.python.iteration import collect, iterate
+from redlib.compiler.python.numbers import whole
+from redlib.compiler.python.registry import function, method
+from redlib.compiler.python.values import (
+    Consumer,
+    Items,
+    UnsupportedError,
+    Value,
+    const,
+)
+
+
+def _on_floats(op: str, count: int) -> Callable[..., Value]:
+    def lower(flow: Flow, *args: Value) -> Value:
+        if len(args) != count:
+            raise UnsupportedError(f"this function takes {count} argument(s)")
+        return flow.call(op, *(as_float(flow, arg) for arg in args))
+
+    return lower
+
+
+def _on_int(op: str, flow: Flow, value: Value, /) -> Value:
+    return flow.call(op, expect(flow, value, "int"))
+
+
+for _name in [
+    "sqrt",
+    "exp",
+    "expm1",
+    "log2",
+    "log10",
+    "log1p",
+    "sin",
+    "cos",
+    "tan",
+    "asin",
+    "acos",
+]:
+    function(getattr(math, _name))(_on_floats(f"math.{_name}", 1))
+for _function, _op, _count in [
+    (math.fabs, "float.abs", 1),
+    (math.atan, "float.atan", 1),
+    (math.tanh, "float.tanh", 1),
+    (math.isnan, "float.is_nan", 1),
+    (math.isinf, "float.is_infinite", 1),
+    (math.isfinite, "float.is_finite", 1),
+    (math.atan2, "float.atan2", 2),
+    (math.copysign, "float.copysign", 2),
+    (math.pow, "float.power", 2),
+    (math.fmod, "math.fmod", 2),
+]:
+    function(_function)(_on_floats(_op, _count))
+function(math.floor)(partial(whole, "floor"))
+function(math.ceil)(partial(whole, "ceil"))
+function(math.trunc)(partial(whole, "truncate"))
+function(math.isqrt)(partial(_on_int, "int.isqrt"))
+method("int", "bit_length")(partial(_on_int, "int.bit_length"))
+method("int", "bit_count")(partial(_on_int, "int.bit_count"))
+method("float", "is_integer")(_on_floats("float.is_integer", 1))
+
+
+@function(math.log)
+def logarithm(flow: Flow, value: Value, base: Value | None = None, /) -> Value:
+    natural = flow.call("math.log", as_float(flow, value))
+    if base is None:
+        return natural
+    return flow.call("float.divide", natural, flow.call("math.log", as_float(flow, base)))
+
+
+@function(math.gcd)
+def gcd(flow: Flow, *values: Value) -> Value:
+    integers = [const(0), *(expect(flow, value, "int") for value in values)]
+    return reduce(partial(flow.call, "int.gcd"), integers)
+
+
+@function(math.hypot)
+def hypot(flow: Flow, *values: Value) -> Value:
+    return norm(flow, Items(values))
+
+
+def norm(flow: Flow, vector: Value) -> Value:
+    def floats(consumer: Consumer) -> None:
+        iterate(flow, vector, Consumer(lambda item: consumer.take(as_float(flow, item))))
+
+    return flow.call("math.norm", retyped(flow, collect(flow, floats), Sequence(FLOAT)))
