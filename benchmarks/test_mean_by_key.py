@@ -66,10 +66,8 @@ def polars_means(path, separator, width, key, value):
 
 def duckdb_means(path, separator, width, key, value):
     columns = {f"c{i}": "DOUBLE" if i == value else "VARCHAR" for i in range(width)}
-    options = "header=false, quote='', auto_detect=false"
-    query = (
-        f"SELECT c{key}, avg(c{value}) FROM read_csv(?, delim=?, columns=?, {options}) GROUP BY 1"
-    )
+    rows = "read_csv(?, delim=?, columns=?, header=false, quote='', auto_detect=false)"
+    query = f"SELECT c{key}, avg(c{value}) FROM {rows} GROUP BY 1"
     return dict(duckdb.execute(query, [str(path), separator, columns]).fetchall())
 
 

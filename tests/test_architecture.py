@@ -13,7 +13,7 @@ PACKAGE = Path(redlib.__file__).parent
 LAYERS = [
     {"__main__"},
     {"cli"},
-    {"search", "mr", "spark"},
+    {"search", "program", "spark"},
     {"job"},
     {"engines"},
     {"compiler", "sources"},
@@ -60,7 +60,7 @@ def test_only_the_jvm_package_imports_jpype():
 
 
 @pytest.mark.parametrize(
-    "code", ["import redlib", "from redlib import *; Job(lambda n: n, Sum()).run(range(1000))"]
+    "code", ["import redlib", "import redlib as r; r.Job(lambda n: n, r.Sum()).run(range(1000))"]
 )
 def test_importing_and_small_jobs_load_nothing_heavy(code):
     script = f"{code}; import sys; print(*sys.modules)"

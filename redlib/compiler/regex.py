@@ -156,6 +156,7 @@ class _Translator:
         return code
 
     def repeat(self, op: _Op, argument: Any, flags: int) -> list[_Instruction]:
+        least: int
         least, most, body = argument
         more = -1 if most == _parser.MAXREPEAT else most - least
         if _is_one_character(body) and least + more < 2**31:

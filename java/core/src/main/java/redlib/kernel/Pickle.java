@@ -89,6 +89,14 @@ final class Pickle {
         op(SETITEMS);
     }
 
+    void beginSet() {
+        room(2).put(EMPTY_SET).put(MARK);
+    }
+
+    void endSet() {
+        op(ADDITEMS);
+    }
+
     void beginTuple() {
         op(MARK);
     }

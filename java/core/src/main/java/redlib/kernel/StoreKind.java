@@ -5,12 +5,13 @@ import redlib.Count;
 import redlib.Each;
 import redlib.MapUnion;
 import redlib.Numeric;
+import redlib.SetUnion;
 import redlib.SkipNone;
 import redlib.Together;
 
 /** Which {@link Store} holds which values of which reduction. */
 enum StoreKind {
-    MAP, PARTS, COUNT, INTEGER_SUM, FLOAT_SUM, INTEGER_EXTREME, FLOAT_EXTREME, BOXED;
+    MAP, SET, PARTS, COUNT, INTEGER_SUM, FLOAT_SUM, INTEGER_EXTREME, FLOAT_EXTREME, BOXED;
 
     static StoreKind of(Aggregation<?, ?, ?> outer, Vector values) {
         Aggregation<?, ?, ?> reduction = withoutSkipNone(outer);
@@ -22,6 +23,9 @@ enum StoreKind {
         }
         if (reduction instanceof Together || reduction instanceof Each && values instanceof TupleVector) {
             return PARTS;
+        }
+        if (reduction instanceof SetUnion && values instanceof MemberVector) {
+            return SET;
         }
         if (reduction instanceof Count) {
             return COUNT;
@@ -52,6 +56,8 @@ enum StoreKind {
         switch (this) {
             case MAP:
                 return new MapStore(column, ((MapUnion<?, ?, ?>) reduction).inner());
+            case SET:
+                return new SetStore(column);
             case PARTS:
                 return reduction instanceof Each
                     ? new PartsStore(column, ((Each) reduction).parts(), null)
