@@ -89,7 +89,9 @@ class ProgramJob(Job[Any, ProgramResult]):
         return run
 
 
-def _finish(program: Translation, namespace: dict[str, Any], states: dict[Any, Any]) -> ProgramResult:
+def _finish(
+    program: Translation, namespace: dict[str, Any], states: dict[Any, Any]
+) -> ProgramResult:
     declared, result = program.declared, ProgramResult()
     result.flags = {
         name: states.pop((None, number), None) is not None or namespace[program.globals[name].name]

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 from typing import NoReturn
 
 from redlib.cli.messages import describe, printable, warn
@@ -26,9 +27,10 @@ class _Parser(argparse.ArgumentParser):
         self.exit(_MISUSED, f"{self.prog}: {printable(message)} (see {self.prog} --help)\n")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    """Run the command and give its exit status."""
-    arguments = _parse(sys.argv[1:] if argv is None else list(argv))
+def main(argv: Sequence[str] | None = None, only: tuple[ModuleType, str] | None = None) -> int:
+    """Run the command and give its exit status. `only` is a command of its own, and its name."""
+    words = sys.argv[1:] if argv is None else list(argv)
+    arguments = _parse_for(*only, words) if only else _parse(words)
     try:
         status: int | None = arguments.execute(arguments)
         sys.stdout.flush()
@@ -50,13 +52,16 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     if not argv or argv[0] not in COMMANDS:
         _answer_without_command(argv)
     # Only the chosen command is imported, and its options may come between its operands.
-    command = import_module(f"{__name__}.{argv[0]}")
-    parser = _Parser(prog=f"redlib {argv[0]}", description=command.__doc__)
+    return _parse_for(import_module(f"{__name__}.{argv[0]}"), f"redlib {argv[0]}", argv[1:])
+
+
+def _parse_for(command: ModuleType, name: str, argv: list[str]) -> argparse.Namespace:
+    parser = _Parser(prog=name, description=command.__doc__)
     command.add_arguments(parser)
     parser.add_argument("--traceback", action="store_true", help="show where an error came from")
     parser.set_defaults(execute=command.execute)
     parse = parser.parse_args if "--" in argv else parser.parse_intermixed_args
-    return parse(argv[1:])
+    return parse(argv)
 
 
 def _answer_without_command(argv: list[str]) -> NoReturn:

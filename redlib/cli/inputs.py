@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import redlib
+from redlib.cli.jobs import is_program
 from redlib.cli.messages import CommandError
 from redlib.sources import Source
 from redlib.sources.decoding import format_suffix
@@ -50,7 +51,7 @@ def with_standard_input(paths: Sequence[str]) -> list[str]:
 
 def open_source(arguments: Namespace) -> Source[Any]:
     paths = with_standard_input(arguments.inputs)
-    kind = arguments.kind or _kind_by_suffix(paths)
+    kind = arguments.kind or ("lines" if is_program(arguments) else _kind_by_suffix(paths))
     make: Callable[..., Source[Any]] = _array if kind == "array" else getattr(redlib, KINDS[kind])
     options = {name: value for name in _OPTIONS if (value := getattr(arguments, name)) is not None}
     for name in options:

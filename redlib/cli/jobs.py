@@ -13,8 +13,22 @@ from redlib.cli.messages import CommandError, positive
 from redlib.job import Job
 
 
+def add_job(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "job", metavar="JOB", help="FILE.py[:NAME], which defines a Job, or a program, FILE.mr"
+    )
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        dest="assignments",
+        metavar="NAME=VALUE",
+        help="give a global of a .mr program a value; NAME=@FILE reads it from a file",
+    )
+
+
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("job", metavar="FILE.py[:NAME]", help="a file that defines a Job")
+    add_job(parser)
     parser.add_argument(
         "--engine",
         default="auto",
@@ -24,11 +38,27 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--workers", type=positive, metavar="N", help="default: one for each core")
 
 
-def load_job(arguments: Namespace) -> Job[Any, Any]:
-    """The job called NAME; with no name, the file's only job, or the one called `job`."""
+def is_program(arguments: Namespace) -> bool:
+    return bool(arguments.job.lower().endswith(".mr"))
+
+
+def job_path(arguments: Namespace) -> tuple[str, str]:
+    """The file, and the name after its colon if there is one."""
     path, _, name = arguments.job.rpartition(":")
     if not path or not name.isidentifier() or os.path.exists(arguments.job):
-        path, name = arguments.job, ""
+        return arguments.job, ""
+    return path, name
+
+
+def load_job(arguments: Namespace) -> Job[Any, Any]:
+    """The job called NAME; with no name, the file's only job, or the one called `job`."""
+    if is_program(arguments):
+        from redlib.cli.programs import load_program
+
+        return load_program(arguments.job, arguments.assignments)
+    if arguments.assignments:
+        raise CommandError("--set is for the globals of a .mr program")
+    path, name = job_path(arguments)
     jobs = {key: value for key, value in _run_file(path).items() if isinstance(value, Job)}
     if not name and len(set(map(id, jobs.values()))) == 1:
         return next(iter(jobs.values()))

@@ -47,8 +47,11 @@ def check_destination(arguments: Namespace) -> None:
 
 
 def write_result(result: Any, reduction: object, arguments: Namespace) -> None:
+    write_as_asked(Table.of(result, reduction, arguments.top), arguments)
+
+
+def write_as_asked(table: Table, arguments: Namespace) -> None:
     form = arguments.form or os.path.splitext(arguments.output or "")[1].lower()[1:]
-    table = Table.of(result, reduction, arguments.top)
     with destination(arguments.output) as file:
         if form == "json":
             print(to_json(table.result()), file=file)

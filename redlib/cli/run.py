@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
+from typing import Any
 
 from redlib.cli import inputs, jobs, output
 from redlib.cli.messages import describe, warn
@@ -26,11 +27,16 @@ def execute(arguments: Namespace) -> None:
 
     output.check_destination(arguments)
     with redirect_stdout(sys.stderr):  # What the user's code prints is not part of the result.
-        job = jobs.load_job(arguments)
+        job: Any = jobs.load_job(arguments)
         result = job.run(
             inputs.open_source(arguments),
             engine=arguments.engine,
             workers=arguments.workers,
             on_error=report if arguments.keep_going else None,
         )
-    output.write_result(result, job.reduction, arguments)
+    if jobs.is_program(arguments):
+        from redlib.cli import programs
+
+        programs.write_result(result, job, arguments)
+    else:
+        output.write_result(result, job.reduction, arguments)

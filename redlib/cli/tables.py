@@ -70,10 +70,13 @@ class Table:
         if self._is_collection():
             items = self.whole if isinstance(self.whole, list) else sorted(self.whole, key=sort_key)
             return [((), item) for item in self._top_items(items)]
-        entries = list(_flattened(self.whole, self.depth, ()))
+        entries = list(self._in_order())
         if self.top is not None:
             entries.sort(key=lambda entry: _rank(self._cells(entry[1])[0]), reverse=True)
         return entries[: self.top]
+
+    def _in_order(self) -> Iterator[_Entry]:
+        return _flattened(self.whole, self.depth, ())
 
     def _top_items(self, items: list[Any]) -> list[Any]:
         ranked = self.top is not None and not isinstance(self.whole, list)

@@ -10,8 +10,18 @@ from redlib.compiler.mr import operators
 from redlib.compiler.mr.declarations import Routine
 from redlib.compiler.mr.expressions import NOTHING, Expressions
 from redlib.compiler.mr.source import Node
-from redlib.compiler.mr.types import INTEGER, NUMBERS, REAL, STRING, VOID, Struct, Type, Vector
-from redlib.compiler.mr.types import has_vector, parts
+from redlib.compiler.mr.types import (
+    INTEGER,
+    NUMBERS,
+    REAL,
+    STRING,
+    VOID,
+    Struct,
+    Type,
+    Vector,
+    has_vector,
+    parts,
+)
 from redlib.compiler.mr.writer import Code, code_of, zero
 
 _LIMITS = {
@@ -67,7 +77,9 @@ class Calls(Expressions):
             return Code(_ON_REALS[name].format(*(real.text for real in reals)), REAL)
         match name:
             case "emit":
-                key, value = self.values(arguments, [self.declared.key_out, self.declared.value_out])
+                key, value = self.values(
+                    arguments, [self.declared.key_out, self.declared.value_out]
+                )
                 self.emit(key, value, node)
                 return NOTHING
             case "rand":
@@ -171,7 +183,9 @@ class Calls(Expressions):
         """A method that changes its receiver returns that too, and it is stored back here."""
         function = self.module.translate(routine, at)
         changes = receiver is not None and self.is_written(routine.name)
-        given = [self.convert(c, t, at) for c, (_, t) in zip(codes, routine.parameters, strict=True)]
+        given = [
+            self.convert(c, t, at) for c, (_, t) in zip(codes, routine.parameters, strict=True)
+        ]
         arguments = [self.owned(code) if changes else code.text for code in given]
         if is_random := routine in self.facts.random:
             self.facts.random.add(self.owner)
@@ -181,7 +195,9 @@ class Calls(Expressions):
             code = Code(call, routine.result)
             return self.held(code, "result") if is_random or code.type == VOID else code
         changed = self.names.fresh("changed")
-        result = NOTHING if routine.result == VOID else Code(self.names.fresh("result"), routine.result)
+        result = (
+            NOTHING if routine.result == VOID else Code(self.names.fresh("result"), routine.result)
+        )
         self.line(f"{changed}{'' if result is NOTHING else f', {result}'} = {call}")
         if receiver.variable:
             self.store(receiver, changed, at)

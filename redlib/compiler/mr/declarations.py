@@ -35,11 +35,16 @@ class Declarations:
         self.source = source
         jobs = [node for node in tree.children if node.data == "job"]
         if not jobs:
-            raise source.error("the program has no @MapReduce", tree.children[0] if tree.children else Token("", "", 0, 1, 1))
+            raise source.error(
+                "the program has no @MapReduce",
+                tree.children[0] if tree.children else Token("", "", 0, 1, 1),
+            )
         if jobs[1:]:
             raise source.error("a program has one @MapReduce", jobs[1].children[0])
         self.header: Node = jobs[0].children[0]
-        nodes = [n for top in tree.children for n in (top.children[1:] if top is jobs[0] else [top])]
+        nodes = [
+            n for top in tree.children for n in (top.children[1:] if top is jobs[0] else [top])
+        ]
         self.setup = [node for node in nodes if node.data not in ("custom_type", "phase")]
         self.structs: dict[str, Struct] = {}
         self.routines: list[Routine] = []
@@ -124,7 +129,10 @@ class Declarations:
     def _phases(self, nodes: list[Node]) -> tuple[Node, Node]:
         maps = [node for node in nodes if node.children[0].type == "MAP"]
         reducers = [node for node in nodes if node.children[0].type != "MAP"]
-        for found, what in ((maps, "@Map"), (reducers, "of @Reduce, @SumReducer and @IdentityReducer")):
+        for found, what in (
+            (maps, "@Map"),
+            (reducers, "of @Reduce, @SumReducer and @IdentityReducer"),
+        ):
             if len(found) != 1:
                 at = found[1].children[0] if found else self.name
                 raise self.source.error(f"a job has one {what}", at)

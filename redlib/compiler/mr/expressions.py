@@ -10,9 +10,27 @@ from lark import Token
 
 from redlib.compiler.mr import operators
 from redlib.compiler.mr.source import Node
-from redlib.compiler.mr.types import BASIC, BOOLEAN, INTEGER, REAL, STRING, VOID
-from redlib.compiler.mr.types import Struct, Type, Vector
-from redlib.compiler.mr.writer import Code, Module, Variable, Writer, code_of, fields, tuple_text, zero
+from redlib.compiler.mr.types import (
+    BASIC,
+    BOOLEAN,
+    INTEGER,
+    REAL,
+    STRING,
+    VOID,
+    Struct,
+    Type,
+    Vector,
+)
+from redlib.compiler.mr.writer import (
+    Code,
+    Module,
+    Variable,
+    Writer,
+    code_of,
+    fields,
+    tuple_text,
+    zero,
+)
 
 NOTHING = Code("None", VOID)
 

@@ -163,9 +163,7 @@ class _Layout:
     def _simple(self) -> None:
         start = self.at
         while self.at == start or (
-            self._next.type not in _ENDS_STATEMENT
-            and not self._ends_member()
-            and self._goes_on()
+            self._next.type not in _ENDS_STATEMENT and not self._ends_member() and self._goes_on()
         ):
             if self._next.type in _CLOSERS:
                 self._group()
@@ -216,7 +214,9 @@ class _Layout:
             return True
         verdicts = {self._indent(self._next, tab) > self._indent(floor, tab) for tab in (4, 8)}
         if len(verdicts) > 1:
-            reason = "this line's block depends on the width of a tab; indent with one kind of space"
+            reason = (
+                "this line's block depends on the width of a tab; indent with one kind of space"
+            )
             raise self._source.error(reason, self._next)
         return verdicts.pop()
 

@@ -55,7 +55,9 @@ class Setup(Statements):
         with self.apart() as body:
             self.run(self.declared.setup)
         names = ", ".join(variable.name for variable in self.module.globals.values())
-        self.suite("def setup(given):", [f"global {names}", "seed = [1 << 62, 0]", *body][not names :])
+        self.suite(
+            "def setup(given):", [f"global {names}", "seed = [1 << 62, 0]", *body][not names :]
+        )
         return self.lines
 
     def initialize(self, name: Token, type: Type, value: Code, is_given: bool) -> None:
@@ -159,7 +161,9 @@ class Map(_Phase):
         count = len(types) - (vector is not None)
         self.line(f"{name} = record.split()")
         self.suite(f"if not {name}:", ["return"])
-        wanted = f"{type} takes {'' if vector is None else 'at least '}{count} field{'s' * (count != 1)}"
+        wanted = (
+            f"{type} takes {'' if vector is None else 'at least '}{count} field{'s' * (count != 1)}"
+        )
         refusal = f"raise ValueError({f'{wanted}, and this line has '!r} + str(len({name})))"
         if count:
             self.suite(f"if len({name}) {'!=' if vector is None else '<'} {count}:", [refusal])
@@ -239,7 +243,9 @@ class Reduce(_Phase):
 
     def _values(self) -> str:
         entry = self.names.fresh("entry")
-        return f"[{self.copied(Code(f'{entry}[2]', self.declared.value_out))} for {entry} in entries]"
+        return (
+            f"[{self.copied(Code(f'{entry}[2]', self.declared.value_out))} for {entry} in entries]"
+        )
 
     def _pass_on(self, key: str) -> None:
         value = self.names.fresh("value")
@@ -256,7 +262,9 @@ class Reduce(_Phase):
             number, empty = (real, "0.0") if is_real else (whole, "0")
             self.line(f"{total} = [{empty}] * 0" if parts(leaf) else f"{total} = {empty}")
             body.append(f"if {slot} % {_stride(type)} == {at}:")
-            body.append(f"    {total}.append({number})" if parts(leaf) else f"    {total} = {number}")
+            body.append(
+                f"    {total}.append({number})" if parts(leaf) else f"    {total} = {number}"
+            )
         self.suite(f"for {slot}, {whole}, {real} in entries:", body)
         self.line(f"yield ordinal, 0, {key}, {_assembled(type, iter(totals))}")
 

@@ -78,11 +78,15 @@ class Translation:
             _Pass(declared, Facts(), everything=True)
             facts = Facts()
             first, final = _Pass(declared, facts), _Pass(declared, facts)
-            self.python = "\n\n\n".join("\n".join(lines) for lines in final.functions if lines) + "\n"
+            self.python = (
+                "\n\n\n".join("\n".join(lines) for lines in final.functions if lines) + "\n"
+            )
             name = f"<{declared.name} as Python, {hashlib.sha256(self.python.encode()).hexdigest()[:8]}>"
             self._code = compile(self.python, name, "exec", dont_inherit=True)
         except (RecursionError, MemoryError, SyntaxError):
-            raise source.error("this job is nested too deeply; split it up", declared.name) from None
+            raise source.error(
+                "this job is nested too deeply; split it up", declared.name
+            ) from None
         self.globals = {str(name): variable for name, variable in final.module.globals.items()}
         self.flags = [str(flag.declared) for flag in final.module.flags]
         self.sums = final.map.sums

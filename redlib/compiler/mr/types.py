@@ -6,7 +6,7 @@ never changes a value: every integer type is `int`, and every real type is `floa
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -87,11 +87,12 @@ def fits_a_line(type: Type) -> bool:
     return len(vectors) <= 1 and all(isinstance(vector.item, Basic) for vector in vectors)
 
 
-def sample(type: Type) -> Any:
+def sample(type: Type, vector: Callable[[Any], Any] = list) -> Any:
     """A value that shows the compiler the whole of a type."""
     if isinstance(type, Basic):
         return type.zero
-    return (list if isinstance(type, Vector) else tuple)(map(sample, parts(type)))
+    items = [sample(part, vector) for part in parts(type)]
+    return vector(items) if isinstance(type, Vector) else tuple(items)
 
 
 def shape(type: Type) -> Any:

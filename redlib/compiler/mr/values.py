@@ -33,7 +33,11 @@ def checked(value: Any, type: Type) -> Any:
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, str):
         return from_text(value, type)
-    if isinstance(type, Struct) and isinstance(value, Mapping) and value.keys() == type.fields.keys():
+    if (
+        isinstance(type, Struct)
+        and isinstance(value, Mapping)
+        and value.keys() == type.fields.keys()
+    ):
         value = [value[name] for name in type.fields]
     if isinstance(value, Iterable) and not isinstance(value, Mapping | bytes):
         items = list(value)
