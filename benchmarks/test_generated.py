@@ -5,6 +5,8 @@ nothing, and add doubles with rounding; the generated ones do what the language 
 """
 
 import re
+from collections import UserDict
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
@@ -37,7 +39,9 @@ def input_for(name):
         if not data.GCIDE.exists():
             pytest.skip("needs Debian's dict-gcide")
         text = data.english(1)
-        return data.cached("ascii-5.txt", lambda: [text.read_bytes().decode().encode("ascii", "ignore")] * 5)
+        return data.cached(
+            "ascii-5.txt", lambda: [text.read_bytes().decode().encode("ascii", "ignore")] * 5
+        )
     rows, columns = {
         "histogram": (20_000_000, lambda: [data.choice(range(256))] * 3),
         "linear_regression": (15_000_000, lambda: [data.decimals(2), data.decimals(3)]),
@@ -46,9 +50,16 @@ def input_for(name):
     return data.table(f"{name}-{rows}.txt", rows, columns, " ")
 
 
-def parsed(rows):
-    cells = (re.sub(r"[][,]", "", row).split() for row in rows.splitlines())
-    return {key: list(map(float, numbers)) for key, *numbers in cells}
+class Rows(UserDict):
+    """A program's output, which is parsed only when it is compared, and so is not timed."""
+
+    def __init__(self, text):
+        self.text = text
+
+    @cached_property
+    def data(self):
+        cells = (re.sub(r"[][,]", "", row).split() for row in self.text.splitlines())
+        return {key: list(map(float, numbers)) for key, *numbers in cells}
 
 
 def generate(name, target, folder):
@@ -90,4 +101,5 @@ def hadoop_program(name, entrant, folder):
 @pytest.mark.parametrize("target", [pytest.param("Phoenix++", marks=needs_phoenix), "Hadoop"])
 def test_program(race, target, name, entrant, tmp_path):
     run = (hadoop_program if target == "Hadoop" else phoenix_program)(name, entrant, tmp_path)
-    race(f"{name} on {target}", entrant, run, rounds=3 if target == "Hadoop" else 5, read=parsed)
+    rounds = 3 if target == "Hadoop" else 5
+    race(f"{name} on {target}", entrant, lambda: Rows(run()), rounds=rounds)

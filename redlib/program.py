@@ -93,10 +93,9 @@ def _finish(
     program: Translation, namespace: dict[str, Any], states: dict[Any, Any]
 ) -> ProgramResult:
     declared, result = program.declared, ProgramResult()
-    result.flags = {
-        name: states.pop((None, number), None) is not None or namespace[program.globals[name].name]
-        for number, name in enumerate(program.flags)
-    }
+    result.flags = {name: namespace[program.globals[name].name][0] for name in program.flags}
+    for number, name in enumerate(program.flags):
+        result.flags[name] |= states.pop((None, number), None) is not None
     pairs: Iterable[tuple[Any, Any]] = states.items()
     if "reduce_key" in namespace:
         pairs = _reduced(program, namespace, states, result.flags)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from redlib.compiler.ir.nodes import Module
+from redlib.compiler.ir.nodes import Captured, Module
 from redlib.compiler.ir.tidy import tidy
 from redlib.compiler.mr.program import Reduction, Stage
-from redlib.compiler.mr.types import Struct, Type, has_vector, parts, sample
+from redlib.compiler.mr.types import Type, has_vector, sample
 from redlib.compiler.python.data import LONGEST_TUPLE
 from redlib.compiler.python.mapper import lower_mapper
 from redlib.program import ProgramJob
@@ -40,15 +39,14 @@ class Stages:
         program.check_given(given, [n for n in program.required if n in program.used_in_setup])
         namespace = program.namespace(given)
         self.globals: list[Global] = []
-        self.places: dict[str, tuple[str, tuple[int, ...]]] = {}
-        """For each name that the IR may capture: a global, and the way to that field of it."""
+        self._boxes: dict[int, str] = {}
         for name, variable in program.globals.items():
             is_missing = name in program.required and name not in given
-            value = None if is_missing else namespace[variable.name]
+            value = None if is_missing else namespace[variable.name][0]
             self.globals.append(Global(name, variable.type, value, name in program.used_in_setup))
-            namespace[variable.name] = sample(variable.type)
-            for path in _paths(variable.type):
-                self.places["_".join(map(str, [variable.name, *path]))] = name, path
+            namespace[variable.name] = box = [sample(variable.type)]
+            self._boxes[id(box)] = name
+        self._namespace = namespace
         line = (0, "") if program.is_numbered else ""
         self.map = _module(namespace["map_record"], program.reduction, line)
         self.reduce: Module | None = None
@@ -61,6 +59,10 @@ class Stages:
         unseen = "ordered" if program.is_numbered else "none"
         self.positions = "counted" if program.sees_position else unseen
 
+    def global_in(self, captured: Captured) -> str | None:
+        """The global that a captured list holds. Anything else that is captured is constant."""
+        return self._boxes.get(id(captured.value))
+
 
 def _any_length(items: list[Any]) -> tuple[Any, ...]:
     """A vector reaches the reducer as a tuple. A long one shows that its length is not fixed."""
@@ -71,9 +73,3 @@ def _module(stage: Stage, reduction: Reduction, example: Any) -> Module:
     module = lower_mapper(stage, reduction, [example])
     module.body = tidy(module.body)
     return module
-
-
-def _paths(type: Type) -> Iterator[tuple[int, ...]]:
-    yield ()
-    for at, part in enumerate(parts(type) if isinstance(type, Struct) else ()):
-        yield from ((at, *rest) for rest in _paths(part))

@@ -157,7 +157,8 @@ ARITHMETIC = """
         }
         int cut = 1.0 * p.a / p.b
         long bits = (p.a << 2 | 1) ^ ~p.b & 0xFF
-        string words = p.a < 0 && !(p.b < 0) ? "minus " + abs(p.a) : "" + sqrt(p.b * p.b) + (p.a > 0)
+        string words = p.a < 0 && !(p.b < 0) ? "minus " + abs(p.a)
+            : "" + sqrt(p.b * p.b) + (p.a > 0)
         emit(p, results(p.a / p.b, p.a % p.b, (double) p.a / p.b, cut, bits, words))
     }
     @IdentityReducer

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable
 from typing import Any
 
 from redlib.compiler.errors import CompileError
@@ -70,7 +70,7 @@ _FUNCTIONS = """
 """.split()  # noqa: SIM905
 _ALLOCATING = """
     text.concat text.replace text.change_case format.integer format.real seq.copy seq.repeat
-    seq.stride list.of list.append
+    seq.concat seq.stride list.of list.append
 """.split()  # noqa: SIM905
 
 
@@ -122,12 +122,12 @@ def quoted(text: str) -> str:
 
 
 class Expressions:
-    def __init__(self, names: Names, captured: Mapping[str, str]) -> None:
-        """`captured` has the C++ for each global that the IR reads, by its name there."""
+    def __init__(self, names: Names, global_in: Callable[[Captured], str | None]) -> None:
+        """`global_in` gives the variable for the one item of a captured list, if there is one."""
         self.names = names
-        self.texts: dict[str, str] = {}
-        """The name of the constant for each text."""
-        self._captured = captured
+        self.constants: dict[str, str] = {}
+        """The declaration of each, by its name."""
+        self._global_in = global_in
 
     def code(self, expr: Expr) -> str:
         match expr:
@@ -136,15 +136,21 @@ class Expressions:
             case Captured() if expr.type in (CASES, REGEX):
                 return f"mr::{expr.name}"
             case Captured():
-                return self._captured[expr.name]
+                return self._constant(expr.name, expr.value, expr.type)
             case Const(value=str(text)):
-                if text not in self.texts:
-                    self.texts[text] = self.names.fresh(f"text {text[:20]}")
-                return self.texts[text]
+                return self._constant(f"text {text[:20]}", text, expr.type)
+            case Call("seq.get", (Captured() as box, _)) if variable := self._global_in(box):
+                return variable
             case Const():
                 return literal(expr.value, expr.type)
         assert isinstance(expr, Call)
         return self._call(expr)
+
+    def _constant(self, wish: str, value: Any, type: Type) -> str:
+        code = literal(value, type)
+        name = self.names.of(code, wish)
+        self.constants[name] = f"static const {cpp_type(type)} {name} = {code};"
+        return name
 
     def _call(self, call: Call) -> str:
         op, args = call.op, call.args

@@ -102,9 +102,9 @@ class _Statements:
 
     def _if(self, choice: If) -> list[str]:
         lines = [f"if ({self._code(choice.value)}) {{", *indented(self.block(choice.then))]
-        if len(rest := choice.otherwise) == 1 and isinstance(rest[0], If):
-            if not self._declared.get(rest[0]):
-                first, *others = self._if(rest[0])
+        match rest := choice.otherwise:
+            case [If() as inner] if not self._declared.get(inner):
+                first, *others = self._if(inner)
                 return [*lines, f"}} else {first}", *others]
         return [*lines, *(["} else {", *indented(self.block(rest))] if rest else []), "}"]
 

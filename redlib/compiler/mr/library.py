@@ -12,8 +12,6 @@ from typing import Any
 APOSTROPHES = "'’"
 
 _ASCII_WORD = re.compile("[A-Za-z][A-Za-z']*")
-_LOW_32 = 0xFFFFFFFF
-_NO_INDEX = 1 << 62
 _PAST_LETTERS = 0x40000
 
 
@@ -34,7 +32,7 @@ def ratio(left: float, right: float) -> float:
 
 def index(position: int) -> int:
     """Keeps a negative index from counting back from the end."""
-    return position if position >= 0 else _NO_INDEX
+    return position if position >= 0 else 1 << 62
 
 
 def lower(text: str) -> str:
@@ -53,13 +51,13 @@ def truth(field: str) -> bool:
 def rand(seed: list[int]) -> int:
     """The next of a record's numbers, from 0 to 2**31 - 1. `seed` is [position, count so far]."""
     seed[1] += 1
-    start = _mix((seed[0] & _LOW_32) ^ _mix((seed[0] >> 32) + 0x2545F491))
-    return _mix((start + seed[1] * 0x61C88647) & _LOW_32) >> 1
+    start = _mix((seed[0] & 0xFFFFFFFF) ^ _mix((seed[0] >> 32) + 0x2545F491))
+    return _mix((start + seed[1] * 0x61C88647) & 0xFFFFFFFF) >> 1
 
 
 def _mix(bits: int) -> int:
-    bits = (bits ^ bits >> 16) * 0x21F0AAAD & _LOW_32
-    bits = (bits ^ bits >> 15) * 0x735A2D97 & _LOW_32
+    bits = (bits ^ bits >> 16) * 0x21F0AAAD & 0xFFFFFFFF
+    bits = (bits ^ bits >> 15) * 0x735A2D97 & 0xFFFFFFFF
     return bits ^ bits >> 15
 
 

@@ -62,7 +62,7 @@ class Setup(Statements):
 
     def initialize(self, name: Token, type: Type, value: Code, is_given: bool) -> None:
         if self.scope.maps[0] is self.module.globals:
-            text = f"given[{str(name)!r}] if {str(name)!r} in given else {self.owned(value)}"
+            text = f"[given[{str(name)!r}] if {str(name)!r} in given else {self.owned(value)}]"
             value = Code(text, type)
         super().initialize(name, type, value, is_given)
         if not is_given and self.scope[name].is_global:

@@ -81,7 +81,8 @@ class Translation:
             self.python = (
                 "\n\n\n".join("\n".join(lines) for lines in final.functions if lines) + "\n"
             )
-            name = f"<{declared.name} as Python, {hashlib.sha256(self.python.encode()).hexdigest()[:8]}>"
+            digest = hashlib.sha256(self.python.encode()).hexdigest()[:8]
+            name = f"<{declared.name} as Python, {digest}>"
             self._code = compile(self.python, name, "exec", dont_inherit=True)
         except (RecursionError, MemoryError, SyntaxError):
             raise source.error(

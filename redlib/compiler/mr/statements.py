@@ -170,7 +170,7 @@ class Statements(Calls):
         bounds: set[Variable],
         body: Node,
     ) -> bool:
-        """A `range`. If the body turns out to move the counter or the limit, the next pass knows."""
+        """A `range`. If the body moves the counter or the limit, the next pass knows better."""
         start = first.partition(" = ")[2]
         limit = self.value(condition.children[2])
         stop = limit.text if condition.children[1] == "<" else f"{limit} + 1"

@@ -42,8 +42,7 @@ class Names:
         return name in self._taken or name in (self._outer or _RESERVED)
 
     def fresh(self, wish: str) -> str:
-        # The compiler calls a captured tuple's items name_0, name_1 and so on.
-        stem = re.sub(r"_+(?=\d)", "", re.sub("[^A-Za-z0-9_]", "x", wish)).lstrip("_0123456789")
+        stem = re.sub("[^A-Za-z0-9_]", "x", wish).lstrip("_0123456789")
         name = stem = stem or "value"
         while name in self:
             self._uses[stem] += 1
@@ -58,6 +57,8 @@ class Variable:
     type: Type
     declared: Token
     is_global: bool = False
+    """A global is the one item of a list. The compiler never looks into that, so a generated
+    program can be given another value."""
 
 
 @dataclass(frozen=True)
@@ -199,7 +200,8 @@ class Writer:
 
 
 def code_of(variable: Variable) -> Code:
-    return Code(variable.name, variable.type, variable=variable)
+    text = f"{variable.name}[0]" if variable.is_global else variable.name
+    return Code(text, variable.type, variable=variable)
 
 
 def fields(code: Code) -> list[Code]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from redlib.compiler import compile_mapper
 from redlib.compiler.ir.nodes import Module
-from redlib.compiler.ir.types import CASES, REGEX, layout
+from redlib.compiler.ir.types import layout
 from redlib.compiler.java.names import literal
 from redlib.compiler.java.printer import print_java
 from redlib.compiler.java.statements import indented
@@ -90,11 +90,11 @@ class _Writer:
         head = b"(" + len(captured).to_bytes(_TUPLE_HEAD - 1, "little")
         calls = [f".data({self.data(f'TUPLE_OF_{len(captured)}', head)})"] if captured else []
         for each in captured:
-            if each.type in (CASES, REGEX):
-                calls.append(f".data({self.data(each.name.upper(), encode([each])[_TUPLE_HEAD:])})")
+            if owner := stages.global_in(each):
+                calls.append(f".global({literal(owner)})")
             else:
-                owner, path = stages.places[each.name]
-                calls.append(f".global({', '.join([literal(owner), *map(str, path)])})")
+                label = f"{each.name.upper()}_{len(self._tables)}"
+                calls.append(f".data({self.data(label, encode([each])[_TUPLE_HEAD:])})")
         return name, layout(module.record.type), calls
 
     def data(self, name: str, data: bytes) -> str:

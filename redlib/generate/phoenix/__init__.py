@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterable
-from functools import reduce
 from pathlib import Path
 
 from redlib.compiler.cpp.expressions import CppNames, Expressions, cpp_type, literal, quoted
@@ -49,11 +48,7 @@ def program_files(stages: Stages, name: str) -> dict[str, bytes]:
 def _program(stages: Stages, name: str) -> str:
     names = CppNames()
     variables = {each.name: names.fresh(each.name) for each in stages.globals}
-    captured = {
-        part: reduce(lambda code, at: f"std::get<{at}>({code})", path, variables[owner])
-        for part, (owner, path) in stages.places.items()
-    }
-    expressions = Expressions(names, captured)
+    expressions = Expressions(names, lambda box: variables.get(stages.global_in(box) or ""))
     members = [*_traits(stages), "", *print_function(stages.map, "map", expressions)]
     if stages.reduce:
         members += ["", *print_function(stages.reduce, "reduce", expressions)]
@@ -64,10 +59,7 @@ def _program(stages: Stages, name: str) -> str:
         constants.append(f"static {cpp_type(type)} {variables[each.name]} = {value};")
         rule = "fixed" if each.is_fixed else "required" if each.value is None else "optional"
         main.append(f"options.{rule}({quoted(each.name)}, job::{variables[each.name]});")
-    constants += [
-        f"static const mr::Text {constant} = {literal(text, ir.TEXT)};"
-        for text, constant in expressions.texts.items()
-    ]
+    constants += expressions.constants.values()
     main += [f"options.flag({quoted(f)}, job::{variables[f]});" for f in stages.program.flags]
     main.append("return mr::run<job::Job>(argc, argv, options);")
     return _PROGRAM.format(

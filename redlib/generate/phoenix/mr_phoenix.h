@@ -184,7 +184,8 @@ public:
             this->run(chunks.data(), chunks.size(), entries);
         }
         require(failure_.empty(), failure_.c_str());
-        std::sort(entries.begin(), entries.end(), [](auto& a, auto& b) { return compare(a.key.get(), b.key.get()) < 0; });
+        auto by_key = [](const Entry& a, const Entry& b) { return compare(a.key.get(), b.key.get()) < 0; };
+        std::sort(entries.begin(), entries.end(), by_key);
         ReduceOutput out{{}, flags_.data()};
         for (size_t at = 0; at < entries.size();) {
             Entry& entry = entries[at];
@@ -241,9 +242,9 @@ private:
     void finish(typename Job::Key key, const State& state, ReduceOutput& out) {
         try {
             auto entries = state.entries();
+            Seq<typename decltype(entries)::value_type> view{entries.data(), int64_t(entries.size())};
             memory_.release();
-            Job::reduce({0, keep(key), Seq<typename decltype(entries)::value_type>{entries.data(), int64_t(entries.size())}},
-                        out, memory_);
+            Job::reduce({0, keep(key), view}, out, memory_);
         } catch (const Failure& failure) {
             throw Failure("@Reduce failed for the key " + Rows::cell(key) + ": " + failure.what());
         }

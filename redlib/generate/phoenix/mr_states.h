@@ -163,7 +163,8 @@ public:
     bool empty() const { return std::get<0>(parts_).empty(); }
 
     auto result() const {
-        return std::apply([](auto&... part) { return std::tuple<decltype(part.result())...>{part.result()...}; }, parts_);
+        auto results = [](auto&... part) { return std::tuple<decltype(part.result())...>{part.result()...}; };
+        return std::apply(results, parts_);
     }
 
 private:

@@ -272,6 +272,13 @@ Seq<T> seq_copy(Memory& memory, Seq<T> items) {
     return seq_of(memory, items.data, items.size);
 }
 
+template <class T>
+Seq<T> seq_concat(Memory& memory, Seq<T> first, Seq<T> second) {
+    T* joined = memory.allocate<T>(first.size + second.size);
+    std::uninitialized_copy_n(second.data, second.size, std::uninitialized_copy_n(first.data, first.size, joined));
+    return {joined, first.size + second.size};
+}
+
 // A program's slices all step by one.
 template <class T>
 Seq<T> seq_stride(Memory& memory, Seq<T> items, int64_t start, int64_t stop, int64_t) {
@@ -293,10 +300,9 @@ MR_INLINE List<T>* list_empty(Memory& memory) {
     return new (memory.allocate<List<T>>(1)) List<T>{memory.allocate<T>(8), 0, 8};
 }
 
-// Takes over the items.
 template <class T>
 List<T>* list_of(Memory& memory, Seq<T> items) {
-    return new (memory.allocate<List<T>>(1)) List<T>{items.data, items.size, items.size};
+    return new (memory.allocate<List<T>>(1)) List<T>{seq_copy(memory, items).data, items.size, items.size};
 }
 
 template <class T, class Item>

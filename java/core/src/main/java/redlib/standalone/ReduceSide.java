@@ -37,7 +37,7 @@ public final class ReduceSide {
         this.flags = flags;
         Object whole = program.map.plan(globals).reduction();
         keyed = whole instanceof MapUnion;
-        byKey = keyed ? ((MapUnion<Object, Object, Object>) whole).inner() : (Aggregation<Object, Object, Object>) whole;
+        byKey = (Aggregation<Object, Object, Object>) (keyed ? ((MapUnion<?, ?, ?>) whole).inner() : whole);
         kernel = program.reduce == null ? null : new Kernel(program.reduce.plan(globals));
     }
 

@@ -66,7 +66,8 @@ public final class Rows {
     private static String json(Object value) {
         if (value instanceof Map) {
             Map<?, ?> map = (Map<?, ?>) value;
-            return items(map.keySet()).map(key -> json(key instanceof String ? key : cell(key)) + ": " + json(map.get(key)))
+            return items(map.keySet())
+                .map(key -> json(key instanceof String ? key : cell(key)) + ": " + json(map.get(key)))
                 .collect(Collectors.joining(", ", "{", "}"));
         }
         if (value instanceof Collection || value instanceof Tuple) {

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.zip.InflaterInputStream;
-import redlib.Tuple;
 import redlib.kernel.Mapper;
 import redlib.kernel.Plan;
 
@@ -34,15 +33,9 @@ public final class Stage {
         return this;
     }
 
-    /** Adds a global, or the field of it that the positions lead to. */
-    public Stage global(String name, int... positions) {
-        pieces.add((out, globals) -> {
-            Object value = globals.get(name);
-            for (int position : positions) {
-                value = ((Tuple) value).get(position);
-            }
-            out.value(value);
-        });
+    /** Adds a global, which compiled code reads as the one item of a list. */
+    public Stage global(String name) {
+        pieces.add((out, globals) -> out.value(List.of(globals.get(name))));
         return this;
     }
 
