@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from redlib.sources.base import Batch, Chunk, Layout, Source, check_split_size
 from redlib.sources.iterables import indexed, values_chunk
@@ -53,8 +52,7 @@ class ArrayRows(Source[Any]):
         return (ArraySplit(self.array[at : at + size], at) for at in range(0, self.size(), size))
 
 
-@dataclass(slots=True)
-class ArraySplit:
+class ArraySplit(NamedTuple):
     rows: Any
     """A view, which pickles as only its own rows."""
     start: int

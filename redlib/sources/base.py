@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 Record = TypeVar("Record")
 
@@ -31,24 +30,21 @@ class Place(Protocol):
         """For a message: `weather.txt, line 12` or `index 3`."""
 
 
-@dataclass(frozen=True)
-class Batch(Generic[Record]):
+class Batch(NamedTuple, Generic[Record]):
     """Consecutive records, and the place of the one at each index."""
 
     records: list[Record]
     place: Callable[[int], Place]
 
 
-@dataclass(frozen=True)
-class BadRecord:
+class BadRecord(NamedTuple):
     """A record that could not be read. Reading goes on after it."""
 
     error: Exception
     place: Place
 
 
-@dataclass(frozen=True)
-class Chunk(Generic[Record]):
+class Chunk(NamedTuple, Generic[Record]):
     """Whole records for a Java reader: bytes `start` to `end` of a file or of a buffer."""
 
     reader: Sequence[Any]

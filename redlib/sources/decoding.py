@@ -7,7 +7,6 @@ import os
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 from types import ModuleType
 from typing import NamedTuple
 
@@ -94,6 +93,7 @@ def _library(module: str) -> tuple[ModuleType, type[Exception]]:
     if module != "gzip":
         library = import_module(module)
         return library, getattr(library, "LZMAError", OSError)
-    if find_spec("isal") is None:  # It inflates faster than zlib, but is not built everywhere.
+    try:
+        return import_module("isal.igzip"), import_module("isal.isal_zlib").error
+    except ImportError:  # It inflates faster than zlib, but is not built for every machine.
         return import_module("gzip"), import_module("zlib").error
-    return import_module("isal.igzip"), import_module("isal.isal_zlib").error

@@ -147,6 +147,22 @@ def expand(paths: Paths) -> list[File]:
     return files
 
 
+def java_can_open(file: File, on_cluster: bool) -> bool:
+    """Whether a JVM can open the file by name. It spells a local name in the locale's encoding."""
+    if not is_local(file.location):
+        return on_cluster
+    if file.location.isascii():
+        return True
+    import locale
+
+    return is_unicode(file.location) and (os.name == "nt" or locale.getencoding() == "UTF-8")
+
+
+def is_unicode(path: str) -> bool:
+    """False for a name with bytes that did not decode, which Python keeps as lone surrogates."""
+    return path.encode(errors="replace").decode() == path
+
+
 def changed(file: File) -> SourceError:
     return SourceError(f"{file.path} was shortened, replaced or removed while it was being read")
 

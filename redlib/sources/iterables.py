@@ -5,9 +5,8 @@ from __future__ import annotations
 import marshal
 import sys
 from collections.abc import Iterable, Iterator, Sequence, Sized
-from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Generic
+from typing import Generic, NamedTuple
 
 from redlib.sources.base import BadRecord, Batch, Chunk, Layout, Record, Source, check_split_size
 from redlib.sources.places import Index
@@ -93,8 +92,7 @@ def _rough_size(item: object) -> int:
     return sys.getsizeof(item, 64)
 
 
-@dataclass(slots=True)
-class ItemSplit(Generic[Record]):
+class ItemSplit(NamedTuple, Generic[Record]):
     items: Sequence[Record]
     start: int
 

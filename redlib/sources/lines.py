@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, overload
 
 from redlib.sources.base import BadRecord, Batch, Layout, Record
 from redlib.sources.decoding import Encoding
-from redlib.sources.files import File, Paths
+from redlib.sources.files import File, Paths, is_unicode
 from redlib.sources.formats import Format
 from redlib.sources.places import LinePlace
 from redlib.sources.text import TextSource
@@ -78,4 +78,6 @@ class LineFormat(Format[Any]):
             yield Batch(records, place.down(before).down)
 
     def java_reader(self, layout: Layout, file: File) -> Sequence[Any] | None:
-        return ["lines", file.path] if self.located else ["lines"]
+        if not self.located:
+            return ["lines"]
+        return ["lines", file.path] if is_unicode(file.path) else None

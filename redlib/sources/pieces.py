@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain
-from typing import Generic
+from typing import Generic, NamedTuple
 
 from redlib.sources import formats
 from redlib.sources.base import Record
@@ -19,8 +18,7 @@ _TAIL = 4096
 """How much of a file's end is searched for a footer."""
 
 
-@dataclass(slots=True)
-class Block(Generic[Record]):
+class Block(NamedTuple, Generic[Record]):
     """Whole records in memory, as UTF-8."""
 
     format: Format[Record]
@@ -33,8 +31,7 @@ class Block(Generic[Record]):
         yield self
 
 
-@dataclass(slots=True)
-class Range(Generic[Record]):
+class Range(NamedTuple, Generic[Record]):
     """Whole records at known positions of an uncompressed UTF-8 file."""
 
     format: Format[Record]
@@ -56,8 +53,7 @@ class Range(Generic[Record]):
                 place = LinePlace(self.file, place.offset + len(data))
 
 
-@dataclass(slots=True)
-class WholeFile(Generic[Record]):
+class WholeFile(NamedTuple, Generic[Record]):
     """A file that is read from its start: a small one, a pipe, or one that must be decoded."""
 
     format: Format[Record]

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
 from redlib.sources.base import BadRecord, Batch, Chunk, Layout, Record
-from redlib.sources.files import check_unchanged, is_local
+from redlib.sources.files import check_unchanged, java_can_open
 from redlib.sources.pieces import Block, Piece, Range
 from redlib.sources.places import LinePlace, count_lines
 
 _BUFFER = 1 << 20
 
 
-@dataclass(slots=True)
-class TextSplit(Generic[Record]):
+class TextSplit(NamedTuple, Generic[Record]):
     pieces: list[Piece[Record]]
     size: int
     for_cluster: bool = False
@@ -30,7 +28,7 @@ class TextSplit(Generic[Record]):
     def chunks(self, layout: Layout) -> Iterator[Chunk[Record] | Batch[Record] | BadRecord]:
         buffer = _Buffer[Record]()
         for piece in self.pieces:
-            if isinstance(piece, Range) and (self.for_cluster or is_local(piece.file.location)):
+            if isinstance(piece, Range) and java_can_open(piece.file, self.for_cluster):
                 reader = piece.format.java_reader(layout, piece.file)
                 if reader is not None:
                     yield from buffer.drain()
@@ -38,7 +36,7 @@ class TextSplit(Generic[Record]):
                     continue
             for block in piece.blocks():
                 reader = block.format.java_reader(layout, block.place.file)
-                if reader != buffer.reader or buffer.length >= _BUFFER:
+                if reader != buffer.reader or buffer.is_full:
                     yield from buffer.drain()
                 if reader is None:
                     yield from block.format.parse(block.data, block.place)
@@ -63,6 +61,7 @@ class _Buffer(Generic[Record]):
     def __init__(self) -> None:
         self.reader: Sequence[Any] | None = None
         self.length = 0
+        self.is_full = False
         self._blocks: list[Block[Record]] = []
         self._starts: list[int] = []
         self._parts: list[bytes] = []
@@ -75,12 +74,14 @@ class _Buffer(Generic[Record]):
         self._starts.append(self.length)
         self._parts.append(data)
         self.length += len(data)
+        # Nor may a quote that it leaves open.
+        self.is_full = self.length >= _BUFFER or block.format.last_boundary(data) < len(data)
 
     def drain(self) -> Iterator[Chunk[Record]]:
         if self.reader is not None:
             replay = _BlockReplay(self._blocks, self._starts)
             chunk = Chunk(self.reader, b"".join(self._parts), 0, self.length, replay)
-            self.reader, self.length = None, 0
+            self.reader, self.length, self.is_full = None, 0, False
             self._blocks, self._starts, self._parts = [], [], []
             yield chunk
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain, islice
 
 from redlib.sources.base import Batch, Record, Source, check_split_size
@@ -75,7 +74,7 @@ class TextSource(Source[Record]):
     def cluster_splits(self, size: int | None = None) -> Iterator[TextSplit[Record]]:
         size = self.split_size or size or _DEFAULT_SPLIT
         splits = _grouped(self._cluster_pieces(size), size)
-        return (replace(split, for_cluster=True) for split in splits)
+        return (split._replace(for_cluster=True) for split in splits)
 
     def _local_pieces(self, size: int) -> Iterator[Piece[Record]]:
         files = self.files()

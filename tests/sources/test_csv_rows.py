@@ -84,6 +84,7 @@ def test_unusual_tables(save, text, rows):
             [{"a,b": "w,x", "c": "y"}],
         ),
         ("1,2\n", "line 1: .*header=", {"header": ["x", "y"]}, [{"x": "1", "y": "2"}]),
+        ("Ely,1.5\n", "line 1: .*header=", {"header": ["x", "y"]}, [{"x": "Ely", "y": "1.5"}]),
         ("1;2\n", "line 1: .*header=", {"header": False}, [{"1": "1", "2": "2"}]),
         ("1,2\n3,4\n", "line 1: .*header=", {"header": True}, [{"1": "3", "2": "4"}]),
         ("tags\na|b\nc|d\n", "line 2: .*skip=1", {"skip": 1}, [{"a": "c", "b": "d"}]),
@@ -154,6 +155,14 @@ def test_long_fields_wide_headers_and_long_preambles(save):
     assert list(row) == names
     path = save('junk,"\n' * 20_001 + "a,b\n1,2\n")
     assert events(CsvRows(path, skip=20_001)) == [(20_003, {"a": "1", "b": "2"})]
+
+
+def test_a_header_past_the_limits_is_refused(save):
+    with pytest.raises(SourceError, match="more than 250,000 columns"):
+        records(CsvRows(save("a," * 300_000)))
+    with pytest.raises(SourceError, match="no whole row was found in the first 4 MiB"):
+        records(CsvRows(save("a," * 3_000_000)))
+    assert len(records(CsvRows(save("a,b\n1," + "x" * 5_000_000)))[0]["b"]) == 5_000_000
 
 
 def test_a_workbook_is_named_as_one(save):

@@ -2,6 +2,7 @@
 
 import json
 import random
+import sys
 from collections import Counter
 
 import numpy
@@ -197,3 +198,25 @@ def test_an_optional_column_may_be_in_some_files(save, tmp_path):
     save("a,note\n1,x\n", "1.csv")
     save("b,a\n1,2\n", "2.csv")
     assert counted(noted, CsvRows(tmp_path)) == ({("1", "x"): 1, ("2", "none"): 1}, [])
+
+
+def test_a_quote_left_open_does_not_reach_into_the_next_file(save, tmp_path):
+    save('a,b\n1,2\n3,"4', "1.csv")
+    save('a,b\n5,6\n7,8"\n', "2.csv")
+    assert counted(only, CsvRows(tmp_path)) == ({"1": 1, "5": 1, "7": 1}, [3])
+
+
+def located(line):
+    yield line.path, 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs names that are any bytes")
+@pytest.mark.parametrize("name", ["café", "caf\udce9"])
+def test_names_that_java_cannot_spell(save, monkeypatch, name):
+    monkeypatch.setattr("locale.getencoding", lambda: "ANSI_X3.4-1968")
+    path = save("a\nb\n", name)
+    source = Lines(path, split_size=2)
+    chunks = [chunk for split in source.splits() for chunk in split.chunks("text")]
+    assert [chunk.data for chunk in chunks] == [b"a\n", b"b\n"]
+    assert counted(whole, source) == ({"a": 1, "b": 1}, [])
+    assert counted(located, Lines(path, located=True)) == ({str(path): 2}, [])

@@ -26,13 +26,12 @@ from redlib.sources.formats import Format
 from redlib.sources.places import LinePlace, count_lines
 
 _TOTAL = re.compile(r"\s*((Grand|GRAND) +(?i:total)|Total|TOTAL|Totals|TOTALS|Sum|SUM):?\s*")
+_SAMPLE_SIZES = (8 << 10, 64 << 10, 512 << 10, 4 << 20)
 _OTHER_FILES = {b"PK\x03\x04": "an Excel workbook or a zip file", b"\xd0\xcf\x11\xe0": "a workbook"}
 
 
 class UnreadCsv(Format[Row]):
     """CSV before its header has been seen. `begin` gives the format of the rows."""
-
-    too_long_hint = "is a quote left open?"
 
     def __init__(self, encoding: Encoding, options: Options) -> None:
         super().__init__(encoding)
@@ -45,24 +44,31 @@ class UnreadCsv(Format[Row]):
     def begin(self, head: Callable[[int], bytes], file: File) -> tuple[Format[Row], int]:
         if kind := _OTHER_FILES.get(head(4)):
             raise SourceError(f"{file.path} is {kind}, not text; save it as CSV")
-        size = 1 << 13
-        while True:
+        for size in _SAMPLE_SIZES:
             data = head(size)
             whole = len(data) < size
-            lines = (data if whole else data[: self.last_boundary(data)]).splitlines(keepends=True)
-            last_try = whole or size > formats.MAX_RECORD
-            quotes = data.count((self.options.quote or "\0").encode(), 0, sum(map(len, lines)))
-            enough = len(lines) > (self.options.skip or 0) + (SAMPLE_ROWS if size < BLOCK else 2)
-            if last_try or (enough and (quotes % 2 == 0 or size >= BLOCK)):
-                table = self._find_table(lines, file)
-                if table and (whole or table.lines_above < len(lines)):
-                    rows = CsvFormat(self.encoding, table, self.options.totals)
-                    return rows, sum(map(len, lines[: table.lines_above]))
-                if whole:
-                    return self, len(data)
-                if last_try:
-                    raise self.too_long(LinePlace(file, 0))
-            size = min(size * 4, formats.MAX_RECORD + 1)
+            sample = data if whole else data[: self.last_boundary(data)]
+            lines = sample.splitlines(keepends=True)
+            last_try = whole or size == _SAMPLE_SIZES[-1]
+            if not last_try and not self._is_enough(sample, len(lines), size):
+                continue
+            table = self._find_table(lines, file)
+            if table and (last_try or table.lines_above < len(lines)):
+                rows = CsvFormat(self.encoding, table, self.options.totals)
+                return rows, sum(map(len, lines[: table.lines_above]))
+            if whole:
+                return self, len(data)
+        raise SourceError(
+            f"{file.path}: no whole row was found in the first {_SAMPLE_SIZES[-1] >> 20} MiB; "
+            "is this CSV?"
+        )
+
+    def _is_enough(self, sample: bytes, lines: int, size: int) -> bool:
+        lines -= self.options.skip or 0
+        if size >= BLOCK:
+            return lines > 2
+        ends_in_quotes = self.options.quote and sample.count(self.options.quote.encode()) % 2
+        return lines > SAMPLE_ROWS and not ends_in_quotes
 
     def _find_table(self, lines: list[bytes], file: File) -> Table | None:
         # Bad bytes below the header are for the rows that hold them to report.
@@ -82,7 +88,7 @@ class UnreadCsv(Format[Row]):
 
 
 class CsvFormat(Format[Row]):
-    too_long_hint = UnreadCsv.too_long_hint
+    too_long_hint = "is a quote left open?"
 
     def __init__(self, encoding: Encoding, table: Table, totals: str | None) -> None:
         super().__init__(encoding)
@@ -100,7 +106,7 @@ class CsvFormat(Format[Row]):
         return ["csv", *marks, self.width, len(self.names), columns]
 
     def _column(self, name: str, layout: Layout) -> int | None:
-        """A field's position, -1 for an optional one that is absent, or None if Python must read."""
+        """A field's position, -1 for an absent optional one, or None if Python must read."""
         may_lack = layout[0] == "missing"
         try:
             column = find_column(self.names, name)

@@ -11,10 +11,11 @@ from typing import NamedTuple
 from redlib.sources.base import SourceError
 from redlib.sources.csv_rows.dialect import Dialect
 from redlib.sources.csv_rows.row import column_names
-from redlib.sources.csv_rows.titles import SampleRow, count_titles, is_number, span
+from redlib.sources.csv_rows.titles import SampleRow, count_titles, looks_like_data, span
 
 DELIMITERS = ",;\t|"
 SAMPLE_ROWS = 64
+MOST_COLUMNS = 250_000
 
 _SEPARATOR_LINE = re.compile(r'"?sep=([\t -~])"?(?:\r|\n|$)', re.IGNORECASE)
 
@@ -95,6 +96,8 @@ def find_table(lines: list[str], options: Options, path: str) -> Table | None:
         return None
     first, *rest = reading.rows
     where = f"{path}, line {above + first.start + 1}"
+    if reading.width > MOST_COLUMNS:
+        raise SourceError(f"{where}: there are more than {MOST_COLUMNS:,} columns; is this CSV?")
     if reading.doubtful:
         raise SourceError(
             f"{where}: is this the header, under a title, or a row of data? "
@@ -108,9 +111,9 @@ def find_table(lines: list[str], options: Options, path: str) -> Table | None:
         names = column_names(options.header)
         return Table(dialect._replace(padded=False), names, len(names), above)
     header = _header_cells(text, dialect, where)
-    if options.header is None and all(is_number(cell) for cell in header if cell.strip()):
+    if options.header is None and looks_like_data(header):
         raise SourceError(
-            f"{where}: the first row holds only numbers, so the file seems to have no header. "
+            f"{where}: the first row holds numbers, so the file seems to have no header. "
             "Pass header=[...] with the column names, or header=True if these are the names"
         )
     named, width = _widths(header, [row.cells for row in rest])

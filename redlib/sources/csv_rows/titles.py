@@ -7,6 +7,7 @@ from collections import Counter
 from typing import NamedTuple
 
 _NUMBER = re.compile(r"\s*[-+]?[$€£]?\d[\d.,:/ -]*(?:[eE][-+]?\d+)?%?\s*")
+_FRACTION = re.compile(r"-?\d+[.,]\d+")
 _MOST_TITLES = 32
 
 
@@ -21,6 +22,12 @@ class SampleRow(NamedTuple):
 def is_number(cell: str) -> bool:
     """Whether a cell looks like a number, a date or a time, which names seldom do."""
     return len(cell) < 64 and _NUMBER.fullmatch(cell) is not None
+
+
+def looks_like_data(header: list[str]) -> bool:
+    """Years and dates may name some columns, but not all of them, and fractions seldom do."""
+    filled = [cell.strip() for cell in header if cell.strip()]
+    return all(map(is_number, filled)) or any(map(_FRACTION.fullmatch, filled))
 
 
 def span(cells: list[str]) -> int:
