@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 
 from redlib.compiler.ir.types import FLOAT, Sequence
-from redlib.compiler.python.conversions import (
+from redlib.compiler.python.conversions import (, present
     as_float,
     expect,
     retyped,
@@ -22,6 +22,7 @@ from redlib.compiler.python.values import (
     UnsupportedError,
     Value,
     const,
+    flavour,
 )
 
 
@@ -67,11 +68,17 @@ for _function, _op, _count in [
     function(_function)(_on_floats(_op, _count))
 function(math.floor)(partial(whole, "floor"))
 function(math.ceil)(partial(whole, "ceil"))
-function(math.trunc)(partial(whole, "truncate"))
 function(math.isqrt)(partial(_on_int, "int.isqrt"))
 method("int", "bit_length")(partial(_on_int, "int.bit_length"))
 method("int", "bit_count")(partial(_on_int, "int.bit_count"))
 method("float", "is_integer")(_on_floats("float.is_integer", 1))
+
+
+@function(math.trunc)
+def truncate(flow: Flow, value: Value, /) -> Value:
+    if flavour(value := present(flow, value)):
+        raise UnsupportedError("most NumPy numbers have no math.trunc(); use int()")
+    return whole("truncate", flow, value)
 
 
 @function(math.log)

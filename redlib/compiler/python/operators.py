@@ -96,7 +96,7 @@ def subscript(flow: Flow, container: Value, index: Value) -> Value:
     match kind_of(container), container:
         case "text", Expr() as text:
             return flow.call("chars.get", text, expect(flow, index, "int"))
-        case "array", _ if isinstance(index, Items):
+        case "array", _ if isinstance(index, Items) and not index.origins:
             return reduce(lambda row, at: subscript(flow, row, at), index.values, container)
         case "tuple", _ if labels_of(container) and kind_of(index) == "text":
             if (name := constant(index, "a column's name")) not in labels_of(container):
