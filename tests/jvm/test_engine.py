@@ -137,6 +137,18 @@ def test_what_python_maps_merges_with_what_java_does(strangers):
     assert ours == reference
 
 
+def test_sets_merge_across_forms_of_member():
+    def members(n):
+        yield n % 7, {str(n % 50), "long member " * (n % 4)}
+        yield n % 5, {n % 9 for _ in range(n % 2)}
+        yield n % 3, {n % 4 / 1}
+        yield 10 + n % 2, set([(n % 3, "a")] * (n % 2))
+
+    ours, reference = on_both(members, "MapUnion(SetUnion())", [*range(900), 2**70], split_size=50)
+    assert ours == reference
+    assert ours[10] == set()
+
+
 def test_a_record_with_very_many_values_counts_whole_or_not_at_all():
     def spread(count):
         for n in range(count):

@@ -93,7 +93,7 @@ class Do(Headed):
 
 @dataclass(eq=False)
 class Emit(Headed):
-    """Yields a value: a `pair` of a key and a value, a `row` of values, or any other expression."""
+    """Yields a `pair` of a key and a value, a set's one `member`, a `row`, or any other value."""
 
     value: Expr
     location: Location | None = None

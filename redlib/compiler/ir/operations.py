@@ -40,6 +40,7 @@ _SIGNATURES = {
         select: bool any any -> any
         retype: any -> any
         pair: any any -> any
+        member: any -> any
         row: any* -> any
         bool.and bool.or bool.xor: bool bool -> bool
         bool.to_int: bool -> int

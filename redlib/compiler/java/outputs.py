@@ -48,6 +48,9 @@ class Outputs:
             case Call("pair", (key, inner)):
                 keys = self._field("KeyVector", _key_vector(key), "keys", vectors)
                 return f"new PairVector({keys}, {self._declare(inner, vectors)})"
+            case Call("member", (key,)):
+                members = self._field("KeyVector", _key_vector(key), "members", vectors)
+                return f"new MemberVector({members})"
             case Call("row", items):
                 return f"new TupleVector({', '.join(self._declare(i, vectors) for i in items)})"
         return self._field(_vector(value), f"new {_vector(value)}()", "values", vectors)
@@ -101,6 +104,8 @@ def _shape(value: Expr) -> Hashable:
     match value:
         case Call("pair", (key, inner)):
             return "pair", _key_vector(key), _shape(inner)
+        case Call("member", (key,)):
+            return "member", _key_vector(key)
         case Call("row", items):
             return "row", *map(_shape, items)
     return _vector(value)
@@ -112,6 +117,8 @@ def _leaves(value: Expr) -> Iterator[tuple[Expr, bool]]:
         case Call("pair", (key, inner)):
             yield key, True
             yield from _leaves(inner)
+        case Call("member", (key,)):
+            yield key, True
         case Call("row", items):
             for item in items:
                 yield from _leaves(item)

@@ -15,8 +15,8 @@ from redlib.compiler.java.statements import Statements, indented
 
 _PACKAGES = {
     "java.util": "List",
-    "redlib.kernel": "DoubleVector KeySpelling KeyVector LongVector Mapper ObjectVector Output "
-    "PairVector TupleVector",
+    "redlib.kernel": "DoubleVector KeySpelling KeyVector LongVector Mapper MemberVector "
+    "ObjectVector Output PairVector TupleVector",
     "redlib.runtime": "Boxing Cases Cells Characters Classes Comparing Decimals Floats Formats "
     "Ints Layout Lists Maths Memory Parsing Raised Regex Sequences Splits Strips Tables Texts "
     "Translation Unmarshal Unusual View",

@@ -10,6 +10,7 @@ from redlib.compiler.ir.nodes import Call, Emit, Expr
 from redlib.compiler.ir.types import (
     TRUTH,
     Fields,
+    Table,
     Tuple,
     Type,
     kind,
@@ -45,7 +46,7 @@ from redlib.compiler.python.values import (
     kind_of,
     type_of,
 )
-from redlib.reductions import Count, Each, MapUnion, SkipNone, Together
+from redlib.reductions import Count, Each, MapUnion, SetUnion, SkipNone, Together
 
 
 @dataclass(frozen=True)
@@ -69,10 +70,8 @@ def deliver(flow: Flow, reduction: Reduction, result: Value) -> None:
 def _route(flow: Flow, reduction: Reduction, keys: tuple[Expr, ...], value: Value) -> None:
     """Peel off a key for each `MapUnion`."""
     if not isinstance(reduction, MapUnion):
-        leaf = _leaf(flow, reduction, value)
-        for outer in reversed(keys):
-            leaf = _Pair(outer, leaf)
-        _emit(flow, leaf)
+        emit = _emit_members if _has_plain_members(reduction, value) else _emit_under
+        emit(flow, keys, _leaf(flow, reduction, value))
         return
     inner = reduction.inner
 
@@ -101,6 +100,34 @@ def _route(flow: Flow, reduction: Reduction, keys: tuple[Expr, ...], value: Valu
         _route(flow, reduction, keys, _fixed(flow, value, reduction.levels()[0] + 1))
     else:
         raise UnsupportedError(f"{reduction!r} takes (key, value) or a dict, not {describe(value)}")
+
+
+def _emit_under(flow: Flow, keys: tuple[Expr, ...], leaf: Value) -> None:
+    for outer in reversed(keys):
+        leaf = _Pair(outer, leaf)
+    _emit(flow, leaf)
+
+
+def _has_plain_members(reduction: Reduction, value: Value) -> bool:
+    """Whether this is a set for a union whose members a key table tells apart as Python does."""
+    type = type_of(value)
+    if not isinstance(reduction, SetUnion) or not isinstance(type, Table) or kind(type) != "set":
+        return False
+    return {"int", "text", "tuple"}.issuperset(map(kind, _within(type.key)))
+
+
+def _emit_members(flow: Flow, keys: tuple[Expr, ...], members: Value) -> None:
+    """Emit a set a member at a time, which needs no boxing. An empty one still makes its keys."""
+
+    def emit(member: Value) -> None:
+        key = _key(flow, member)
+        _emit_under(flow, keys, Call("member", (key,), Tuple((key.type,))))
+
+    flow.branch(
+        flow.call("gt", length_of(flow, members), const(0)),
+        partial(iterate, flow, members, Consumer(emit, any_order=True)),
+        partial(_emit_under, flow, keys, members),
+    )
 
 
 def _fixed(flow: Flow, sequence: Value, length: int) -> Items:
@@ -220,6 +247,8 @@ def _shaped(flow: Flow, value: Value, form: str) -> Expr:
     match value:
         case _Pair():
             return _compound("pair", value.key, _shaped(flow, value.value, form))
+        case Call("member"):
+            return value
         case Items() if value.values:
             return _compound("row", *(_shaped(flow, item, form) for item in value.values))
         case Mixed() if form != "boxed":
