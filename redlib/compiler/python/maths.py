@@ -7,9 +7,10 @@ from collections.abc import Callable
 from functools import partial, reduce
 
 from redlib.compiler.ir.types import FLOAT, Sequence
-from redlib.compiler.python.conversions import (, present
+from redlib.compiler.python.conversions import (
     as_float,
     expect,
+    present,
     retyped,
 )
 from redlib.compiler.python.flow import Flow
