@@ -1,9 +1,12 @@
 """Whole mappers: control flow, helpers, containers and the shapes of what is yielded."""
 
 import functools
+import marshal
 import math
 import re
+import time
 from collections import Counter, defaultdict
+from contextlib import closing
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -12,6 +15,7 @@ import pytest
 import redlib
 from redlib import Job, MapUnion, Maximum, SetUnion, Sum
 from redlib.compiler import compile_mapper
+from redlib.jvm.kernel import LocalRun, plan_bytes
 from tests.compiler.harness import assert_same, compare, define
 
 LINES = [
@@ -400,6 +404,19 @@ def test_indexing_a_long_text_takes_linear_time():
             yield line[at : at + 3], line.find(line[at], at) - at + 1
 
     assert_same(trigrams, MapUnion(Sum()), ["añb日" * 100_000])
+
+
+@pytest.mark.parametrize(
+    "loop", ["while n: pass", "for a in range(n): n = sum(b % 3 for b in range(n)) + a"]
+)
+def test_closing_a_run_stops_a_loop_that_would_not_end(loop):
+    program = compile_mapper(define(f"def mapper(n):\n    {loop}\n    return n"), Sum(), [1])
+    data = marshal.dumps([2**30], 2)
+    with closing(LocalRun(plan_bytes(program, Sum()), 1, None)) as java:
+        ticket = java.submit(["values", program.layout], data, 0, len(data))
+        time.sleep(0.2)
+        assert not ticket.isDone()
+    assert ticket.isDone()
 
 
 def test_a_record_that_fails_late_counts_for_nothing():

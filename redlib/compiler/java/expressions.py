@@ -65,7 +65,7 @@ _OPERATORS = {
 _PREFIXES = {"not": "!", "int.invert": "~"}
 
 _CALLS = {
-    "require": "Unusual.unless({})",
+    "require": "Usual.require({})",
     "float.abs": "Math.abs({})",
     "float.atan": "Math.atan({})",
     "float.tanh": "Math.tanh({})",

@@ -19,7 +19,7 @@ _PACKAGES = {
     "ObjectVector Output PairVector TupleVector",
     "redlib.runtime": "Boxing Cases Cells Characters Classes Comparing Decimals Floats Formats "
     "Ints Layout Lists Maths Memory Parsing Raised Regex Sequences Splits Strips Tables Texts "
-    "Translation Unmarshal Unusual View",
+    "Translation Unmarshal Unusual Usual View",
 }
 _CHANGES = Sequence(Tuple((INT, TEXT)))
 _BUILT_FROM: dict[Type, Type] = {REGEX: Sequence(INT), CASES: _CHANGES, TRANSLATION: _CHANGES}

@@ -125,7 +125,7 @@ public final class Cases {
         if (entry(codePoint) != 0 || codePoint >= 'a' && codePoint <= 'z' || codePoint >= 0x3AC && codePoint <= 0x3CE) {
             return true;
         }
-        Unusual.unless(codePoint < 0x80 || codePoint == 0xAB || codePoint == 0xBB);
+        Usual.require(codePoint < 0x80 || codePoint == 0xAB || codePoint == 0xBB);
         return false;
     }
 }

@@ -18,13 +18,13 @@ public final class Cells {
 
     /** Makes a value optional. */
     public static long some(long cell) {
-        Unusual.unless(cell != NONE);
+        Usual.require(cell != NONE);
         return cell;
     }
 
     /** Uses an optional value as if it were there. */
     public static long present(long cell) {
-        Unusual.unless(cell != NONE);
+        Usual.require(cell != NONE);
         return cell;
     }
 
@@ -47,7 +47,7 @@ public final class Cells {
         while (position < View.length(record) && !hasField(memory, record, position)) {
             position++;
         }
-        Unusual.unless(position < View.length(record));
+        Usual.require(position < View.length(record));
     }
 
     /** Packs an int-or-float. */
@@ -68,12 +68,12 @@ public final class Cells {
         if (!isInt) {
             return result;
         }
-        Unusual.unless(Math.abs(result) < Ints.EXACT_IN_FLOAT);
+        Usual.require(Math.abs(result) < Ints.EXACT_IN_FLOAT);
         return result + 0.0;
     }
 
     static long numberOfInt(long value) {
-        Unusual.unless(value << PREFIX_BITS >> PREFIX_BITS == value);
+        Usual.require(value << PREFIX_BITS >> PREFIX_BITS == value);
         return value | INT_PREFIX;
     }
 }

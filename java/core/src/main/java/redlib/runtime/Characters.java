@@ -43,12 +43,12 @@ public final class Characters {
     }
 
     public static long ord(Memory memory, long text) {
-        Unusual.unless(View.length(text) > 0 && first(memory, text) == text);
+        Usual.require(View.length(text) > 0 && first(memory, text) == text);
         return codePoint(memory.bytes, View.start(text));
     }
 
     public static long chr(Memory memory, long codePoint) {
-        Unusual.unless(codePoint >= 0 && codePoint <= Character.MAX_CODE_POINT
+        Usual.require(codePoint >= 0 && codePoint <= Character.MAX_CODE_POINT
             && (codePoint < Character.MIN_SURROGATE || codePoint > Character.MAX_SURROGATE));
         if (codePoint >= 0x80) {
             return Texts.of(memory, Character.toString((int) codePoint));

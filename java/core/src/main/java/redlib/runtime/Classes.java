@@ -28,7 +28,7 @@ public final class Classes {
     /** Throws for the rare code points that lie past the table. */
     static int verdict(byte[] bytes, int at, long table) {
         int codePoint = Characters.codePoint(bytes, at);
-        Unusual.unless(codePoint < View.length(table));
+        Usual.require(codePoint < View.length(table));
         return bytes[View.start(table) + codePoint];
     }
 }

@@ -110,7 +110,7 @@ public final class Comparing {
                 if (left != Cells.NONE && right != Cells.NONE) {
                     return compare(memory, layout.item(0), left, right, ordering);
                 }
-                Unusual.unless(!ordering);
+                Usual.require(!ordering);
                 return left == right ? 0 : 1;
             case TUPLE:
             case LIST:

@@ -30,11 +30,11 @@ public final class Decimals {
             if (bytes[at] == '.' && point < 0) {
                 point = at;
             } else {
-                Unusual.unless(bytes[at] >= '0' && bytes[at] <= '9');
+                Usual.require(bytes[at] >= '0' && bytes[at] <= '9');
                 digits = Math.addExact(Math.multiplyExact(digits, 10L), bytes[at] - '0');
             }
         }
-        Unusual.unless(end - first > (point < 0 ? 0 : 1) && !(negative && digits == 0));
+        Usual.require(end - first > (point < 0 ? 0 : 1) && !(negative && digits == 0));
         return of(negative ? -digits : digits, point < 0 ? 0 : end - point - 1);
     }
 
@@ -53,7 +53,7 @@ public final class Decimals {
 
     public static long multiply(long left, long right) {
         long digits = Math.multiplyExact(digits(left), digits(right));
-        Unusual.unless(digits != 0 || (left | right) >= 0);
+        Usual.require(digits != 0 || (left | right) >= 0);
         return of(digits, scale(left) + scale(right));
     }
 
@@ -67,14 +67,14 @@ public final class Decimals {
 
     /** Python's {@code quantize}: a half goes away from zero, or else to the even digit. */
     public static long round(long value, long places, boolean halfUp) {
-        Unusual.unless(places >= 0 && places <= MAX_SCALE);
+        Usual.require(places >= 0 && places <= MAX_SCALE);
         if (places >= scale(value)) {
             return of(digitsAt(value, (int) places), places);
         }
         long unit = Ints.power(10, scale(value) - places);
         long size = Math.abs(digits(value));
         long rounded = (halfUp ? size + unit / 2 : Ints.round(size, places - scale(value))) / unit;
-        Unusual.unless(rounded != 0 || value >= 0);
+        Usual.require(rounded != 0 || value >= 0);
         return of(value < 0 ? -rounded : rounded, places);
     }
 
@@ -100,7 +100,7 @@ public final class Decimals {
     }
 
     static long of(long digits, long scale) {
-        Unusual.unless(digits << SCALE_BITS >> SCALE_BITS == digits && scale >= 0 && scale <= MAX_SCALE);
+        Usual.require(digits << SCALE_BITS >> SCALE_BITS == digits && scale >= 0 && scale <= MAX_SCALE);
         return digits << SCALE_BITS | scale;
     }
 

@@ -40,14 +40,14 @@ public final class Floats {
 
     public static double square(double value) {
         double result = value * value;
-        Unusual.unless(result != Double.POSITIVE_INFINITY || Double.isInfinite(value));
+        Usual.require(result != Double.POSITIVE_INFINITY || Double.isInfinite(value));
         return result;
     }
 
     /** Python has its own rules for each result that is not finite. */
     public static double power(double base, double exponent) {
         double result = Math.pow(base, exponent);
-        Unusual.unless(Double.isFinite(result));
+        Usual.require(Double.isFinite(result));
         return result;
     }
 
@@ -83,7 +83,7 @@ public final class Floats {
         if (!Double.isFinite(value)) {
             return value;
         }
-        Unusual.unless(digits > -300 && digits < 300);
+        Usual.require(digits > -300 && digits < 300);
         String rounded = new BigDecimal(value).setScale((int) digits, RoundingMode.HALF_EVEN).toString();
         return Math.copySign(Double.parseDouble(rounded), value);
     }
@@ -94,7 +94,7 @@ public final class Floats {
 
     /** Throws for NaN, which Python's containers compare by identity. */
     public static double ordinary(double value) {
-        Unusual.unless(!Double.isNaN(value));
+        Usual.require(!Double.isNaN(value));
         return value;
     }
 

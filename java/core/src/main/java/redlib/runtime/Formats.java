@@ -33,13 +33,13 @@ public final class Formats {
         if (!Double.isFinite(value) || value == 0) {
             return fixed(memory, value, 1);
         }
-        Unusual.unless(Math.abs(value) >= Double.MIN_NORMAL);
+        Usual.require(Math.abs(value) >= Double.MIN_NORMAL);
         BigDecimal exact = new BigDecimal(value);
         BigDecimal near;
         int digits = SAFE_DIGITS;
         do {
             // Floats lie closer below a power of two than above it, so there the nearest decimal may not be the one.
-            Unusual.unless(digits < SAFE_DIGITS + 2 || (Double.doubleToRawLongBits(value) & FRACTION_BITS) != 0);
+            Usual.require(digits < SAFE_DIGITS + 2 || (Double.doubleToRawLongBits(value) & FRACTION_BITS) != 0);
             near = exact.round(new MathContext(digits++, RoundingMode.HALF_EVEN)).stripTrailingZeros();
         } while (Double.parseDouble(near.toString()) != value);
         int exponent = near.precision() - near.scale() - 1;

@@ -27,12 +27,12 @@ public final class Ints {
     }
 
     public static long abs(long value) {
-        Unusual.unless(value != Long.MIN_VALUE);
+        Usual.require(value != Long.MIN_VALUE);
         return Math.abs(value);
     }
 
     public static long floorDivide(long left, long right) {
-        Unusual.unless(left != Long.MIN_VALUE);
+        Usual.require(left != Long.MIN_VALUE);
         return Math.floorDiv(left, divisor(right));
     }
 
@@ -55,7 +55,7 @@ public final class Ints {
 
     /** Throws for a negative exponent, which gives a float. */
     public static long power(long base, long exponent) {
-        Unusual.unless(exponent >= 0);
+        Usual.require(exponent >= 0);
         long result = 1;
         long square = base;
         for (long bits = exponent; bits != 0; bits >>= 1) {
@@ -66,7 +66,7 @@ public final class Ints {
     }
 
     public static long shiftLeft(long value, long count) {
-        Unusual.unless(shift(count) < Long.SIZE && value << count >> count == value);
+        Usual.require(shift(count) < Long.SIZE && value << count >> count == value);
         return value << count;
     }
 
@@ -114,7 +114,7 @@ public final class Ints {
 
     /** The float that equals an int. */
     public static double exactFloat(long value) {
-        Unusual.unless(isExact(value));
+        Usual.require(isExact(value));
         return value;
     }
 

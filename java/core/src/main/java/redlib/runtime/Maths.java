@@ -35,7 +35,7 @@ public final class Maths {
 
     /** Exact for powers of two. */
     public static double log2(double x) {
-        Unusual.unless(finite(inDomain(x, !(x <= 0))) >= Double.MIN_NORMAL);
+        Usual.require(finite(inDomain(x, !(x <= 0))) >= Double.MIN_NORMAL);
         int exponent = Math.getExponent(x * Math.sqrt(2));
         double log = Math.log(Math.scalb(x, -exponent));
         return Math.fma(log, LOG2_E, exponent + log * LOG2_E_REST);
@@ -80,7 +80,7 @@ public final class Maths {
         if (zero) {
             return 0;
         }
-        Unusual.unless(sum > 1e-250 && sum < 1e300);
+        Usual.require(sum > 1e-250 && sum < 1e300);
         double root = Math.sqrt(sum);
         return root + (Math.fma(-root, root, sum) + lost) / (2 * root);
     }
@@ -93,7 +93,7 @@ public final class Maths {
     }
 
     private static double finite(double result) {
-        Unusual.unless(Double.isFinite(result));
+        Usual.require(Double.isFinite(result));
         return result;
     }
 }

@@ -50,6 +50,10 @@ public final class Strips {
     }
 
     private static boolean isAmong(byte[] bytes, int at, long characters) {
+        if (bytes[at] >= 0 && View.length(characters) < Long.BYTES) {
+            long found = Words.equal(Words.get(bytes, View.start(characters)), Words.repeat(bytes[at]));
+            return Words.first(found, View.length(characters)) != 0;
+        }
         long character = View.of(at, Characters.width(bytes[at]));
         return Texts.search(bytes, View.start(characters), View.end(characters), character) >= 0;
     }

@@ -60,7 +60,7 @@ public final class Texts {
     /** Python's {@code text.find(part, start, stop)}, or {@code rfind}. */
     public static long find(Memory memory, long text, long part, long start, long stop, boolean last) {
         // An empty part is not found where the bounds cross, which the slice alone does not show.
-        Unusual.unless(View.length(part) > 0);
+        Usual.require(View.length(part) > 0);
         long within = Characters.slice(memory, text, start, stop);
         int found = last ? searchBack(memory.bytes, within, part)
             : search(memory.bytes, View.start(within), View.end(within), part);
@@ -110,7 +110,7 @@ public final class Texts {
     }
 
     public static long replace(Memory memory, long text, long old, long replacement, long count) {
-        Unusual.unless(View.length(old) > 0);
+        Usual.require(View.length(old) > 0);
         int first = memory.byteTop;
         int kept = View.start(text);
         int found;

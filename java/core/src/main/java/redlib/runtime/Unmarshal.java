@@ -47,7 +47,7 @@ public final class Unmarshal {
         switch (layout.kind) {
             case TEXT:
                 long text = span('u');
-                Unusual.unless(Texts.isAscii(memory, text)
+                Usual.require(Texts.isAscii(memory, text)
                     || Utf8.isValid(memory.bytes, View.start(text), View.end(text)));
                 return text;
             case INT:
@@ -57,10 +57,10 @@ public final class Unmarshal {
             case NUMBER:
                 return memory.bytes[at] == 'g' ? real() : Cells.numberOfInt(integer());
             case BOOL:
-                Unusual.unless(memory.bytes[at] == 'T' || memory.bytes[at] == 'F');
+                Usual.require(memory.bytes[at] == 'T' || memory.bytes[at] == 'F');
                 return memory.bytes[at++] == 'T' ? 1 : 0;
             case NONE:
-                Unusual.unless(take('N'));
+                Usual.require(take('N'));
                 return Cells.NONE;
             case OPTIONAL:
                 return take('N') ? Cells.NONE : Cells.some(read(layout.item(0)));
@@ -75,7 +75,7 @@ public final class Unmarshal {
         switch (layout.kind) {
             case TUPLE:
             case ROW:
-                Unusual.unless(length(layout.kind == Kind.ROW ? '[' : '(') == layout.parts.length);
+                Usual.require(length(layout.kind == Kind.ROW ? '[' : '(') == layout.parts.length);
                 return items(layout, layout.parts.length);
             case SEQUENCE:
                 return items(layout, length('('));
@@ -107,7 +107,7 @@ public final class Unmarshal {
     }
 
     private long fields(Layout layout) {
-        Unusual.unless(take('{'));
+        Usual.require(take('{'));
         long record = Sequences.allocate(memory, layout.parts.length);
         Arrays.fill(memory.cells, View.start(record), View.end(record), Cells.MISSING);
         while (!take('0')) {
@@ -116,12 +116,12 @@ public final class Unmarshal {
                 skip();
             } else {
                 long value = read(layout.parts[position]);
-                Unusual.unless(value != Cells.MISSING);
+                Usual.require(value != Cells.MISSING);
                 Sequences.with(memory, record, position, value);
             }
         }
         for (int i = 0; i < layout.parts.length; i++) {
-            Unusual.unless(layout.parts[i].kind == Kind.MISSING || Cells.hasField(memory, record, i));
+            Usual.require(layout.parts[i].kind == Kind.MISSING || Cells.hasField(memory, record, i));
         }
         return record;
     }
@@ -144,7 +144,7 @@ public final class Unmarshal {
             }
             return table;
         }
-        Unusual.unless(take('{'));
+        Usual.require(take('{'));
         while (!take('0')) {
             Tables.put(memory, table, keys, read(keys), read(layout.parts[1]));
         }
@@ -177,7 +177,7 @@ public final class Unmarshal {
         int count = Math.abs(signedCount);
         long size = 0;
         for (int digit = count - 1; digit >= 0; digit--) {
-            Unusual.unless(size >>> Long.SIZE - 1 - DIGIT_BITS == 0);
+            Usual.require(size >>> Long.SIZE - 1 - DIGIT_BITS == 0);
             size = size << DIGIT_BITS | Words.get(memory.bytes, at + 2 * digit) & 0xFFFF;
         }
         at += 2 * count;
@@ -186,7 +186,7 @@ public final class Unmarshal {
 
     /** Every NaN becomes the usual one, since others stand for None and for ints. */
     private long real() {
-        Unusual.unless(take('g'));
+        Usual.require(take('g'));
         return Double.doubleToLongBits(Double.longBitsToDouble(word()));
     }
 
@@ -219,7 +219,7 @@ public final class Unmarshal {
     }
 
     private int length(int code) {
-        Unusual.unless(take(code));
+        Usual.require(take(code));
         return int32();
     }
 
