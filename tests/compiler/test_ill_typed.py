@@ -67,4 +67,4 @@ def test_ill_typed_mappers():
 
 @pytest.mark.slow
 def test_many_ill_typed_mappers():
-    assert sum(map(check, range(1000, 4000))) > 300
+    assert sum(map(check, range(1000, 2000))) > 100

@@ -15,7 +15,7 @@ import pytest
 import redlib
 from redlib import Job, MapUnion, Maximum, SetUnion, Sum
 from redlib.compiler import compile_mapper
-from redlib.jvm.kernel import LocalRun, plan_bytes
+from redlib.jvm.kernel import KernelError, LocalRun, plan_bytes
 from tests.compiler.harness import assert_same, compare, define
 
 LINES = [
@@ -406,6 +406,7 @@ def test_indexing_a_long_text_takes_linear_time():
     assert_same(trigrams, MapUnion(Sum()), ["añb日" * 100_000])
 
 
+@pytest.mark.timeout(60)
 @pytest.mark.parametrize(
     "loop", ["while n: pass", "for a in range(n): n = sum(b % 3 for b in range(n)) + a"]
 )
@@ -416,7 +417,8 @@ def test_closing_a_run_stops_a_loop_that_would_not_end(loop):
         ticket = java.submit(["values", program.layout], data, 0, len(data))
         time.sleep(0.2)
         assert not ticket.isDone()
-    assert ticket.isDone()
+    with pytest.raises(KernelError, match="CancellationException"):
+        java.wait(ticket)
 
 
 def test_a_record_that_fails_late_counts_for_nothing():

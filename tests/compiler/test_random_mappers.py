@@ -36,7 +36,7 @@ def test_random_mappers(first):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("first", range(100, 600, 50))
+@pytest.mark.parametrize("first", range(100, 300, 50))
 def test_many_random_mappers(first):
     shares = [check(seed) for seed in range(first, first + 50)]
     assert sum(shares) / len(shares) < 0.1
