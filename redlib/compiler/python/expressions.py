@@ -14,15 +14,15 @@ from redlib.compiler.python import comparisons, operators, sequences, tables
 from redlib.compiler.python.builder import Restart
 from redlib.compiler.python.captured import capture
 from redlib.compiler.python.comparisons import both, either, negate, truth
+from redlib.compiler.python.comprehensions import producer
 from redlib.compiler.python.conversions import expect, held, present, spread
 from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.formatting import formatted, joined, to_text
 from redlib.compiler.python.frames import Closure, Frame, Scope
-from redlib.compiler.python.iteration import iterate, lazy
+from redlib.compiler.python.iteration import lazy
 from redlib.compiler.python.numbers import unary
-from redlib.compiler.python.source import Function, bound_names
+from redlib.compiler.python.source import Function
 from redlib.compiler.python.values import (
-    Consumer,
     Items,
     UnsupportedError,
     Unusable,
@@ -49,8 +49,6 @@ _UNARY = {ast.USub: "negate", ast.UAdd: "plus", ast.Invert: "invert"}
 _ORDERS = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 _LONGEST_CHAIN = 4
 """Membership in a display of more constants than this is a lookup in a set."""
-
-Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
 
 
 class Expressions:
@@ -304,53 +302,21 @@ class Expressions:
         return formatted(self.flow, value, spec)
 
     def _GeneratorExp(self, node: ast.GeneratorExp) -> Value:
-        return lazy(self.flow, self._producer(node))
+        return lazy(self.flow, producer(self, node))
 
     def _ListComp(self, node: ast.ListComp) -> Value:
-        return sequences.gathered(self.flow, self._producer(node))
+        return sequences.gathered(self.flow, producer(self, node))
 
     def _SetComp(self, node: ast.SetComp | ast.DictComp) -> Value:
-        produce = self._producer(node)
+        produce = producer(self, node)
         table = tables.new_table(self.flow, is_set=isinstance(node, ast.SetComp))
         return tables.filled(self.flow, table, produce)
 
     _DictComp = _SetComp
 
-    def _producer(self, node: Comprehension) -> Callable[[Consumer], None]:
-        if any(clause.is_async for clause in node.generators):
-            raise UnsupportedError("async is not compiled")
-        first = held(self.flow, present(self.flow, self.iterable(node.generators[0].iter)))
-        names = frozenset(bound_names(clause.target for clause in node.generators))
-
-        def produce(consumer: Consumer) -> None:
-            inner = Expressions(
-                self.flow, self.frame, Scope(self.flow.new_scope(), names, self.scope)
-            )
-            if any(isinstance(each, ast.NamedExpr) for each in ast.walk(node)):
-                consumer = Consumer(consumer.take)
-            inner._clause(node, 0, first, consumer)
-
-        return produce
-
-    def _clause(self, node: Comprehension, at: int, iterable: Value, consumer: Consumer) -> None:
-        clause = node.generators[at]
-
-        def rest(tests: list[ast.expr]) -> None:
-            if tests:
-                self.flow.branch(self.condition(tests[0]), partial(rest, tests[1:]))
-            elif at + 1 < len(node.generators):
-                self._clause(node, at + 1, self.iterable(node.generators[at + 1].iter), consumer)
-            elif isinstance(node, ast.DictComp):
-                consumer.take(Items((self.value(node.key), self.value(node.value))))
-            else:
-                consumer.take(self.value(node.elt))
-
-        def take(item: Value) -> None:
-            self.store(clause.target, item)
-            rest(clause.ifs)
-
-        with self.at(clause.iter):
-            iterate(self.flow, iterable, Consumer(take, consumer.any_order))
+    def inside(self, names: frozenset[str]) -> Expressions:
+        """The visitor for a new scope within this one."""
+        return Expressions(self.flow, self.frame, Scope(self.flow.new_scope(), names, self.scope))
 
 
 def _refuse(node: ast.expr) -> Value:
