@@ -9,7 +9,7 @@ from typing import Any
 
 from redlib.compiler.mr.program import Translation
 from redlib.compiler.mr.source import ProgramError, ProgramText, suggestion
-from redlib.compiler.mr.types import Basic
+from redlib.compiler.mr.types import Basic, Struct
 from redlib.compiler.mr.values import checked, named
 from redlib.engines.base import Run
 from redlib.engines.errors import JobError, describe
@@ -85,7 +85,9 @@ class ProgramJob(Job[Any, ProgramResult]):
 
     def _begin(self, *args: Any, **keywords: Any) -> Run:
         run = super()._begin(*args, **keywords)
-        run.source = program_lines(run.source, self.translation.is_numbered)
+        type = self.translation.declared.value_in
+        fields = list(type.fields) if isinstance(type, Struct) else []
+        run.source = program_lines(run.source, self.translation.is_numbered, fields)
         return run
 
 

@@ -63,7 +63,7 @@ def _files(arguments: Namespace) -> dict[str, bytes]:
         name = _class_name(stem[:1].upper() + stem[1:])
         return hadoop.job_files(job, name, table.depth, bool(table.parts))
     name = _class_name(job.translation.declared.name)
-    files = {}
+    files: dict[str, bytes] = {}
     try:
         stages = Stages(job)
         if arguments.hadoop or not arguments.phoenixpp:

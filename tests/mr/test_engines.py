@@ -83,6 +83,7 @@ def test_rand_depends_only_on_the_position(tmp_path):
 def test_records_need_not_be_text():
     job = redlib.load(EXAMPLES / "kmeans.mr", centres=[[0, 0]])
     assert job.run([((1, 2.5), 0), ([3, 4], 0)]) == {0: ([4.0, 6.5], 2)}
+    assert job.run([{"cluster": 0, "id": 7, "at": [1, 2]}]) == {0: ([1.0, 2.0], 1)}
 
 
 @pytest.mark.parametrize("engine", ["serial", "jvm"])

@@ -36,6 +36,8 @@ def around(body, before=""):
         '@mapreduce<\nJob,\nlong, Text,\nString, unsigned long long,\n" * : 8 "\n>\n'
         "  @Map(long k, text text)\n    /* both */ tokenize(toupper(text))\n      emit(token,\n1)\n"
         "  @Reduce(word, ones)\n    int n = 0\n    for (one in ones) n++\n    emit(word, n)",
+        HEAD
+        + "\n @Map(k, v)\n  tokenize(toupper(v))\n   emit(token, N)\n    @SumReducer\nN: int = 1",
         "@Type box(n: int) {\n int get() { return n; }\n}\n"
         + around("const Box b = new BOX(1)\ntoupper(line)\ntokenize(line) emit(token, b.get())"),
     ],

@@ -58,7 +58,7 @@ class _Layout:
                 self._body(first, lambda: self._statement(floor))
             case "MAP" | "REDUCE":
                 self._head()
-                self._body(first, lambda: self.statements(floor, _ENDS_BLOCK | _PHASES), True)
+                self._body(first, lambda: self.statements(floor, _ENDS_BLOCK | _PHASES))
             case "SUMREDUCER" | "IDENTITYREDUCER":
                 self._copy()
                 if [token.type for token in self._tokens[self.at : self.at + 2]] in (
@@ -138,7 +138,10 @@ class _Layout:
     def _body(
         self, opener: Token | None, unindented: Callable[[], None], always: bool = False
     ) -> None:
-        """A body in braces, or indented below its opener, or else what `unindented` takes."""
+        """A body in braces, or indented below its opener, or else what `unindented` takes.
+
+        Only with `always` may that start at a phase.
+        """
         if self._next.type == "COLON":
             self.at += 1
         if self._next.type == "LBRACE":
@@ -146,8 +149,8 @@ class _Layout:
             return
         self._deepen(1)
         self._add("LBRACE")
-        if not always and self._starts_line() and self._inside(opener):
-            self.statements(opener)
+        if opener and self._starts_line() and self._inside(opener):
+            self.statements(opener, _ENDS_BLOCK | _PHASES)
         elif self._next.type not in _ENDS_BLOCK and (always or self._next.type not in _PHASES):
             unindented()
         self._add("RBRACE")

@@ -20,12 +20,12 @@ from redlib.compiler.python import patterns
 from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.registry import METHODS, function
 from redlib.compiler.python.values import Known, Value
-from redlib.reductions import Aggregation, DoubleSum, Each, LongSum, MapUnion, SetUnion, Sum
+from redlib.reductions import BuiltIn, DoubleSum, Each, LongSum, MapUnion, SetUnion, Sum
 
 MAX_CALLS = 24
 """How deeply routines may call each other."""
 
-Reduction = Aggregation[Any, Any, Any]
+Reduction = BuiltIn[Any, Any, Any]
 Stage = Callable[[Any], Iterator[Any]]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lark import Token, Tree
 
@@ -17,7 +17,15 @@ MAX_NESTING = 40
 
 _SHOWN = 100
 
-Node = Tree[Any]
+if TYPE_CHECKING:
+
+    class Node(Tree[Any]):
+        """The grammar says what each child is."""
+
+        children: list[Any]
+
+else:
+    Node = Tree
 
 
 class ProgramError(CompileError, ValueError):

@@ -65,6 +65,9 @@ class Statements(Calls):
             self.initialize(name, value.type, value, detail is not None)
         return True
 
+    def _annotated(self, node: Node, name: Token, written: Node, value: Node | None) -> bool:
+        return self._declaration(node, written, Node("declarator", [name, value]))
+
     def _evaluation(self, node: Node, *expressions: Node) -> bool:
         for expression in expressions:
             if expression.data == "step_after":
@@ -85,7 +88,7 @@ class Statements(Calls):
         if (value is None) != (self.result_type == VOID):
             wanted = "no value" if value else f"a value of type {self.result_type}"
             raise self.error(f"{wanted} is to be returned here", node)
-        self.leave(value and self.typed(value, self.result_type))
+        self.leave(self.typed(value, self.result_type) if value else None)
         return False
 
     def _branches(self, node: Node, is_last: bool) -> bool:
@@ -100,7 +103,7 @@ class Statements(Calls):
             if effects and at:
                 # What a condition does must wait until those before it have failed.
                 with self.apart() as rest:
-                    goes_on |= self._branches(Tree("choice", parts[at:]), is_last)
+                    goes_on |= self._branches(Node("choice", parts[at:]), is_last)
                 self.suite("else:", rest)
                 break
             self.lines += effects

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
@@ -56,7 +57,7 @@ def parse(source: ProgramText) -> Node:
         raise source.error_at(reason, error.line, error.column, error.column + 1) from None
     if not tokens:
         raise source.error_at("the program is empty; it needs a @MapReduce", 1, 1, None)
-    parser = _parser().parse_interactive("")
+    parser: Any = _parser().parse_interactive("")
     in_header = False
     for token in laid_out(tokens, source):
         try:
@@ -83,7 +84,7 @@ def _unexpected(
 
 
 def _check_depth(tree: Node, source: ProgramText) -> None:
-    level = [tree]
+    level: list[Any] = [tree]
     for _ in range(MAX_DEPTH):
         level = [child for node in level for child in node.children if isinstance(child, Tree)]
     if deep := [node for node in level if not node.meta.empty]:

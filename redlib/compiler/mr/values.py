@@ -106,5 +106,5 @@ def _class(name: str, fields: tuple[str, ...]) -> Any:
     cls: Any = namedtuple("Value", fields, rename=True)  # type: ignore[misc]
     cls.__name__ = cls.__qualname__ = name
     # No module holds the class, so a pickle says how to make it.
-    cls.__reduce__ = lambda self: (_named_tuple, (name, fields, tuple(self)))
+    cls.__reduce__ = lambda self: (_named_tuple, (name, fields, tuple(self)))  # type: ignore
     return cls

@@ -123,9 +123,8 @@ public abstract class CompiledJob extends Configured implements Tool {
     }
 
     /** The local runner only logs a task's exception, and logging may be off. */
-    private static RecordException shown(RecordException failure) {
-        System.err.println(failure.getMessage());
-        return failure;
+    private static void show(Exception failure) {
+        System.err.println(failure instanceof RecordException ? failure.getMessage() : failure.toString());
     }
 
     /** Maps a split, and combines its values in memory. */
@@ -143,8 +142,9 @@ public abstract class CompiledJob extends Configured implements Tool {
                     side.add(context.getCurrentKey().get(), line.getBytes(), line.getLength());
                 }
                 side.finish();
-            } catch (RecordException e) {
-                throw shown(e);
+            } catch (IOException | RuntimeException e) {
+                show(e);
+                throw e;
             }
         }
     }
@@ -163,8 +163,9 @@ public abstract class CompiledJob extends Configured implements Tool {
                         .map(BytesWritable::copyBytes).iterator());
                 }
                 side.finish();
-            } catch (RecordException e) {
-                throw shown(e);
+            } catch (IOException | RuntimeException e) {
+                show(e);
+                throw e;
             }
         }
     }

@@ -61,19 +61,18 @@ inline void list_files(const std::filesystem::path& path, std::vector<std::strin
 template <class Take>
 MR_INLINE void for_each_line(Text text, Take take) {
     const char* end = text.data + text.size;
-    auto find = [&](const char* from, char byte) {
-        const void* found = std::memchr(from, byte, end - from);
-        return found ? static_cast<const char*>(found) : end;
-    };
-    const char* next_return = find(text.data, '\r');
-    const char* next_feed = find(text.data, '\n');
+    auto marks = [](Bytes bytes) { return (bytes == '\n') | (bytes == '\r'); };
     for (const char* start = text.data; start < end;) {
-        const char* stop = std::min(next_return, next_feed);
+        const char* stop = start;
+        uint64_t ends;
+        while ((ends = marked(stop, marks)) == 0 && stop + 32 < end) {
+            stop += 32;
+        }
+        stop = std::min(stop + __builtin_ctzll(ends | uint64_t(1) << 32), end);
         take(Text{start, stop - start});
-        start = stop + 1 + (next_return + 1 == next_feed);
-        if (start < end) {
-            next_return = next_return < start ? find(start, '\r') : next_return;
-            next_feed = next_feed < start ? find(start, '\n') : next_feed;
+        start = stop + 1;
+        if (__builtin_expect(*stop == '\r', 0) && start < end && *start == '\n') {
+            start++;
         }
     }
 }

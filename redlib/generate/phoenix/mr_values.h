@@ -46,7 +46,6 @@ class Memory {
 public:
     template <class T>
     MR_INLINE T* allocate(int64_t count) {
-        require(count < (int64_t(1) << 40), "a vector or a string is too large");
         size_t size = (size_t(count) * sizeof(T) + 7) & ~size_t(7);
         if (__builtin_expect(size >= size_t(end_ - top_), 0)) {
             grow(size);
@@ -288,6 +287,7 @@ Seq<T> seq_stride(Memory& memory, Seq<T> items, int64_t start, int64_t stop, int
 template <class T>
 Seq<T> seq_repeat(Memory& memory, Seq<T> items, int64_t times) {
     int64_t size = int_multiply(items.size, std::max<int64_t>(times, 0));
+    require(size < int64_t(1) << 40, "a vector is too large");
     Seq<T> made{memory.allocate<T>(size), size};
     for (int64_t at = 0; at < size; at += items.size) {
         std::uninitialized_copy_n(items.data, items.size, made.data + at);
