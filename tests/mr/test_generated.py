@@ -12,6 +12,7 @@ from tests.mr.targets import build_cpp, build_java, finished, hadoop_rows, needs
 
 HADOOP, PHOENIX = "-hadoop", pytest.param("-phoenixpp", marks=needs_phoenix)
 SLOW_HADOOP = pytest.param("-hadoop", marks=pytest.mark.slow)
+LENGTHS = "@MapReduce<Lengths, long, text, int, long>@Map(k, v) emit(length(v), 1) @SumReducer"
 
 
 def generated(program, target, folder):
@@ -66,11 +67,14 @@ def test_the_rest_of_the_language(name, target, tmp_path, capsys):
 
 
 @pytest.mark.parametrize("target", [SLOW_HADOOP, PHOENIX])
-def test_positions_run_through_files_as_people_save_them(target, tmp_path, capsys):
-    program, data = Case(DICE, ["x" * 30] * 9000, []).write(tmp_path)
+@pytest.mark.parametrize("text", [DICE, LENGTHS], ids=["positions", "lines"])
+def test_files_as_people_save_them(text, target, tmp_path, capsys):
+    # One of Hadoop's splits starts at a line, and the next between a CR and its LF.
+    lines = [*["x" * 49] * 2000, "", *["x" * 48 + "\r"] * 3000]
+    program, data = Case(text, lines, []).write(tmp_path)
     (folder := tmp_path / "more").mkdir()
-    for name, text in {"b": "\ufeffa\r\nb\rc\n\nd", "a": "", "_SUCCESS": "x", ".x": "x"}.items():
-        (folder / name).write_bytes(text.encode())
+    for name, content in {"b": "\ufeffa\r\nb\rc\n\nd", "a": "", "_SUCCESS": "x", ".x": "x"}.items():
+        (folder / name).write_bytes(content.encode())
     inputs = folder, data, data
     status, rows, _ = generated(program, target, tmp_path)(*inputs)
     assert (status, rows) == (0, reference(capsys, program, *inputs))

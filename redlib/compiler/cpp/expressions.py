@@ -159,6 +159,8 @@ class Expressions:
         if op in ("seq.at", "seq.get") and isinstance(args[0].type, Tuple):
             assert isinstance(args[1], Const)
             return f"std::get<{args[1].value}>({self.code(args[0])})"
+        if op == "seq.get" and isinstance(args[1], Const) and args[1].value < 0:
+            return f"mr::seq_get_back({self.code(args[0])}, {-args[1].value})"
         if op in _OPERATORS:
             return _OPERATORS[op].format(*map(self._operand, args))
         if op in _POSTFIXES:

@@ -36,7 +36,7 @@ def print_function(module: Module, name: str, expressions: Expressions) -> list[
     statements = _Statements(expressions, declarations(body, module.record), leave)
     return [
         "template <class Out>",
-        f"static void {name}({record}, Out& out, [[maybe_unused]] mr::Memory& memory) {{",
+        f"MR_INLINE static void {name}({record}, Out& out, [[maybe_unused]] mr::Memory& memory) {{",
         *indented(statements.block(body)),
         "}",
     ]

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.stream.StreamSupport;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.conf.Configured;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -19,6 +20,7 @@ import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
@@ -32,6 +34,7 @@ import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.apache.hadoop.util.LineReader;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.apache.hadoop.util.Tool;
 import redlib.Cbor;
@@ -134,18 +137,46 @@ public abstract class CompiledJob extends Configured implements Tool {
             Configuration conf = context.getConfiguration();
             Split split = (Split) context.getInputSplit();
             long weight = Runtime.getRuntime().maxMemory() / 4 / conf.getInt("mapreduce.local.map.tasks.maximum", 1);
-            MapSide side = new MapSide(programOf(conf), globalsOf(conf), split.getPath().toString(), split.position,
+            Program program = programOf(conf);
+            MapSide side = new MapSide(program, globalsOf(conf), split.getPath().toString(), split.position,
                 weight, (key, value) -> write(context, new BytesWritable(key), new BytesWritable(value)));
             try {
-                while (context.nextKeyValue()) {
-                    Text line = context.getCurrentValue();
-                    side.add(context.getCurrentKey().get(), line.getBytes(), line.getLength());
+                boolean plain = new CompressionCodecFactory(conf).getCodec(split.getPath()) == null;
+                if (plain && program.positions() == Program.Positions.NONE) {
+                    readInBulk(split, side, context);
+                } else {
+                    while (context.nextKeyValue()) {
+                        Text line = context.getCurrentValue();
+                        side.add(context.getCurrentKey().get(), line.getBytes(), line.getLength());
+                    }
                 }
                 side.finish();
             } catch (IOException | RuntimeException e) {
                 show(e);
                 throw e;
             }
+        }
+
+        /** Takes the same lines as Hadoop's reader would, without a call for each. */
+        private void readInBulk(Split split, MapSide side, Context context) throws IOException {
+            Path path = split.getPath();
+            try (FSDataInputStream in = path.getFileSystem(context.getConfiguration()).open(path)) {
+                long start = split.getStart() == 0 ? markLength(in) : nextLine(in, split.getStart());
+                side.read((position, into, offset, length) -> {
+                    in.seek(position);
+                    in.readFully(into, offset, length);
+                    context.progress();
+                }, start, nextLine(in, split.getStart() + split.getLength()));
+            }
+        }
+
+        private static int markLength(FSDataInputStream in) throws IOException {
+            return in.read() == 0xEF && in.read() == 0xBB && in.read() == 0xBF ? 3 : 0;
+        }
+
+        private static long nextLine(FSDataInputStream in, long position) throws IOException {
+            in.seek(position);
+            return position + new LineReader(in).readLine(new Text(), 0);
         }
     }
 

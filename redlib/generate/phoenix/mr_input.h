@@ -65,10 +65,10 @@ MR_INLINE void for_each_line(Text text, Take take) {
     for (const char* start = text.data; start < end;) {
         const char* stop = start;
         uint64_t ends;
-        while ((ends = marked(stop, marks)) == 0 && stop + 32 < end) {
-            stop += 32;
+        while ((ends = marked<16>(stop, marks)) == 0 && stop + 16 < end) {
+            stop += 16;
         }
-        stop = std::min(stop + __builtin_ctzll(ends | uint64_t(1) << 32), end);
+        stop = std::min(stop + __builtin_ctzll(ends | 1 << 16), end);
         take(Text{start, stop - start});
         start = stop + 1;
         if (__builtin_expect(*stop == '\r', 0) && start < end && *start == '\n') {

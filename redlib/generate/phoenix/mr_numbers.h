@@ -49,6 +49,12 @@ MR_INLINE int64_t joined_digits(uint64_t values) {
 }
 
 MR_INLINE int64_t parse_to_int(Text text) {
+    if (uint64_t(text.size - 1) < 4) {
+        uint32_t values = (uint32_t(word_at(text.data)) ^ 0x30303030) << (32 - 8 * text.size);
+        if ((((values + 0x76767676) | values) & 0x80808080) == 0) {
+            return ((values * (10 << 8 | 1) >> 8) & 0x00FF00FF) * (100 << 16 | 1) >> 16;
+        }
+    }
     if (uint64_t(text.size - 1) < 8) {
         bool negative = *text.data == '-';
         uint64_t values = digit_values(text, negative);
@@ -68,7 +74,7 @@ MR_INLINE double parse_to_float(Text text) {
         uint64_t others = non_digits(values);
         uint64_t point = others >> 7;
         bool only_a_point = (((values ^ ('.' ^ '0') * ONES) & point * 0xFF) | (others & (others - 1))) == 0;
-        if (__builtin_expect(only_a_point && text.size > negative + (point != 0), 1)) {
+        if (__builtin_expect(only_a_point && (text.size > 2 || text.size > negative + (point != 0)), 1)) {
             uint64_t before = point - (point != 0);
             int64_t digits = joined_digits((values & before) << 8 | (values & ~(before | point * 0xFF)));
             // Both numbers are exact doubles, so the quotient is correctly rounded.

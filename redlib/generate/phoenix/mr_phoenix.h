@@ -156,8 +156,7 @@ public:
         if (&chunk > failed_chunk_.load()) {
             return;
         }
-        static thread_local Memory thread_memory;
-        Memory& memory = thread_memory;
+        Memory memory;
         MapOutput out{table, flags_.data()};
         int64_t position = chunk.position;
         bool is_valid = text_is_ascii(chunk.text) || is_utf8(chunk.text);

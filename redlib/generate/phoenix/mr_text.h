@@ -57,10 +57,10 @@ MR_INLINE uint64_t signs(Bytes bytes) {
 #endif
 }
 
-// A bit for each of 32 bytes that `marks` makes negative.
-template <class Marks>
+// A bit for each of 16 or 32 bytes that `marks` makes negative.
+template <int WIDTH, class Marks>
 MR_INLINE uint64_t marked(const char* from, Marks marks) {
-    return signs(marks(bytes_at(from))) | signs(marks(bytes_at(from + 16))) << 16;
+    return signs(marks(bytes_at(from))) | (WIDTH > 16 ? signs(marks(bytes_at(from + 16))) << 16 : 0);
 }
 
 MR_INLINE bool text_is_ascii(Text text) {
@@ -129,18 +129,18 @@ template <class Starts, class Continues>
     return runs;
 }
 
-// The same for the bytes that `marks` finds, read off the edges of a bitmap. False if the text is not ASCII.
-template <class Marks>
-MR_INLINE bool ascii_runs(Memory& memory, Text text, Marks marks, Seq<Text>& runs) {
+// The same for the bytes that `marks` finds, read off the edges of a bitmap. False if any byte is `unusual`.
+template <int WIDTH, class Marks, class Unusual>
+MR_INLINE bool ascii_runs(Memory& memory, Text text, Marks marks, Unusual unusual, Seq<Text>& runs) {
     Text* first = memory.allocate<Text>(text.size / 2 + 1);
     Text* run = first;
     uint64_t seen = 0;
     bool open = false;
-    for (int64_t base = 0; base < text.size; base += 32) {
+    for (int64_t base = 0; base < text.size; base += WIDTH) {
         const char* block = text.data + base;
-        uint64_t inside = ~(~uint64_t(0) << std::min<int64_t>(text.size - base, 32));
-        uint64_t bits = marked(block, marks) & inside;
-        seen |= marked(block, [](Bytes bytes) { return bytes; }) & inside;
+        uint64_t inside = ~(~uint64_t(0) << std::min<int64_t>(text.size - base, WIDTH));
+        uint64_t bits = marked<WIDTH>(block, marks) & inside;
+        seen |= marked<WIDTH>(block, unusual) & inside;
         uint64_t starts = bits & ~(bits << 1);
         uint64_t ends = ~bits & bits << 1;
         if (open && (bits & 1)) {
@@ -151,7 +151,7 @@ MR_INLINE bool ascii_runs(Memory& memory, Text text, Marks marks, Seq<Text>& run
         for (; starts != 0; starts &= starts - 1, ends &= ends - 1) {
             *run++ = {block + __builtin_ctzll(starts), __builtin_ctzll(ends) - __builtin_ctzll(starts)};
         }
-        open = bits >> 31;
+        open = bits >> (WIDTH - 1);
     }
     memory.shrink_to(run);
     runs = {first, run - first};
@@ -160,17 +160,20 @@ MR_INLINE bool ascii_runs(Memory& memory, Text text, Marks marks, Seq<Text>& run
 
 MR_INLINE Seq<Text> fields(Memory& memory, Text text) {
     Seq<Text> found;
-    auto marks = [](Bytes bytes) { return ~(between(bytes, 9, 13) | between(bytes, 28, 32)); };
+    auto marks = [](Bytes bytes) { return bytes > ' '; };
+    auto unusual = [](Bytes bytes) { return (bytes < ' ') & (bytes != '\t'); };
     auto is_field = [](char32_t point) { return !is_in(spaces, point); };
-    bool is_ascii = __builtin_expect(ascii_runs(memory, text, marks, found), 1);
-    return is_ascii ? found : runs_by_character(memory, text, is_field, is_field);
+    // A short line of numbers is one block, so the compiler drops the loop.
+    bool is_usual = text.size <= 16 ? ascii_runs<16>(memory, text, marks, unusual, found)
+                                    : ascii_runs<32>(memory, text, marks, unusual, found);
+    return __builtin_expect(is_usual, 1) ? found : runs_by_character(memory, text, is_field, is_field);
 }
 
 inline Seq<Text> words(Memory& memory, Text text) {
     Seq<Text> found;
     auto marks = [](Bytes bytes) { return between(bytes | 0x20, 'a', 'z') | (bytes == '\''); };
     auto has_quote = [](Text word) { return *word.data == '\''; };
-    if (!ascii_runs(memory, text, marks, found)) {
+    if (!ascii_runs<32>(memory, text, marks, [](Bytes bytes) { return bytes; }, found)) {
         return runs_by_character(memory, text, [](char32_t point) { return is_in(word_starts, point); },
                                  [](char32_t point) { return is_in(word_parts, point); });
     }

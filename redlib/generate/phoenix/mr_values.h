@@ -204,9 +204,9 @@ inline int64_t int_shift_left(int64_t value, int64_t count) {
     return result;
 }
 
-// A program's ranges all step by one.
-inline int64_t int_range_length(int64_t start, int64_t stop, int64_t) {
-    return stop > start ? int_subtract(stop, start) : 0;
+// A program's ranges all step by one, and a loop takes a negative length as none.
+MR_INLINE int64_t int_range_length(int64_t start, int64_t stop, int64_t) {
+    return start == 0 ? stop : stop > start ? int_subtract(stop, start) : 0;
 }
 
 inline double float_divide(double left, double right) { return left / right; }
@@ -246,13 +246,17 @@ Seq<T> seq_of_tuple(Memory& memory, Tuple fields) {
     return std::apply([&](auto... field) { return seq_make<T>(memory, {field...}); }, fields);
 }
 
+// The translation never lets an index that it works out be negative.
 template <class T>
 MR_INLINE T& seq_get(Seq<T> items, int64_t at) {
-    if (__builtin_expect(uint64_t(at) >= uint64_t(items.size), 0)) {
-        require(at < 0 && at >= -items.size, "an index is out of range");
-        return items[at + items.size];
-    }
+    require(at < items.size, "an index is out of range");
     return items[at];
+}
+
+template <class T>
+MR_INLINE T& seq_get_back(Seq<T> items, int64_t count) {
+    require(count <= items.size, "an index is out of range");
+    return items[items.size - count];
 }
 
 template <class T, class Item>

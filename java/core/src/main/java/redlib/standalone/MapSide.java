@@ -65,6 +65,11 @@ public final class MapSide {
         }
     }
 
+    /** Reads a range of whole lines straight from the file. This is only for a program that takes no positions. */
+    public void read(Input input, long start, long end) throws IOException {
+        kernel.read(List.of("lines"), input, start, end, (offset, line) -> refuse(offset, line, 0, line.length));
+    }
+
     /** Call after the last line. */
     public void finish() throws IOException {
         mapBatch();
@@ -93,8 +98,12 @@ public final class MapSide {
     }
 
     private void refuse(int line) throws IOException {
-        String text = new String(lines, starts[line], Math.min(length(line), SHOWN_BYTES), StandardCharsets.UTF_8);
-        throw new RecordException(file + ", at byte " + offsets[line] + ": the line '" + Rows.cell(text) + "'");
+        refuse(offsets[line], lines, starts[line], length(line));
+    }
+
+    private void refuse(long offset, byte[] bytes, int start, int length) throws IOException {
+        String text = new String(bytes, start, Math.min(length, SHOWN_BYTES), StandardCharsets.UTF_8).stripTrailing();
+        throw new RecordException(file + ", at byte " + offset + ": the line '" + Rows.cell(text) + "'");
     }
 
     private void write(Table table) throws IOException {

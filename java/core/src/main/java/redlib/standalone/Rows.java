@@ -1,9 +1,14 @@
 package redlib.standalone;
 
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -11,6 +16,8 @@ import java.util.stream.Stream;
 import redlib.Tuple;
 import redlib.runtime.Formats;
 import redlib.runtime.Memory;
+import redlib.runtime.Texts;
+import redlib.runtime.Unusual;
 import redlib.runtime.View;
 
 /** Lays a result out as {@code redlib run} does: a cell for each level of keys, then the value or its parts. */
@@ -85,15 +92,28 @@ public final class Rows {
     }
 
     private static String real(double value) {
-        if (!Double.isFinite(value)) {
-            return Double.toString(value);
-        }
         Memory memory = MEMORY.get();
         long mark = memory.mark();
-        long view = Formats.real(memory, value);
-        String text = new String(memory.bytes, View.start(view), View.length(view), StandardCharsets.UTF_8);
-        memory.release(mark);
-        return text;
+        try {
+            long view = Double.isFinite(value) ? Formats.real(memory, value) : Texts.of(memory, "" + value);
+            return new String(memory.bytes, View.start(view), View.length(view), StandardCharsets.UTF_8);
+        } catch (Unusual e) {
+            return rareReal(value);
+        } finally {
+            memory.release(mark);
+        }
+    }
+
+    /** For a subnormal number or a power of two, the shortest digits may lie on either side. */
+    private static String rareReal(double value) {
+        for (int digits = 1;; digits++) {
+            for (RoundingMode mode : List.of(RoundingMode.HALF_EVEN, RoundingMode.UP)) {
+                BigDecimal near = new BigDecimal(value).round(new MathContext(digits, mode));
+                if (Double.parseDouble(near.toString()) == value) {
+                    return String.format(Locale.ROOT, "%." + (digits - 1) + "e", near);
+                }
+            }
+        }
     }
 
     private static String escaped(String text, boolean asJson) {
