@@ -86,14 +86,19 @@ class Reducible(Generic[V, R]):
     @overload
     def drain(self, default: D) -> R | D: ...
     def drain(self, default: Any = MISSING) -> Any:
-        """The result, and a fresh start. A concurrent `add` lands in exactly one drain."""
-        return result_of(self._own, self._parts.drain(), default)
+        """The result, and a fresh start. A concurrent `add` lands in exactly one drain.
+
+        A drain that raises takes nothing.
+        """
+        with self._parts.draining() as state:
+            return result_of(self._own, state, default)
 
     def drain_accumulator(self) -> Accumulator[V, R]:
         """`drain`, giving the state, which can be merged or saved."""
         reduction = self.reduction if isinstance(self.reduction, Aggregation) else self._own
         accumulator = reduction.accumulator()
-        accumulator.state = self._parts.drain()
+        with self._parts.draining() as state:
+            accumulator.state = state
         return accumulator
 
     def get(self) -> R:

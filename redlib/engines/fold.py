@@ -9,6 +9,7 @@ from operator import length_hint
 from typing import TYPE_CHECKING, Any
 
 from redlib.engines.errors import Failure, JobError, describe
+from redlib.reductions.loops import SINGLE_VALUES
 from redlib.sources.base import BadRecord, Batch
 
 if TYPE_CHECKING:
@@ -17,8 +18,6 @@ if TYPE_CHECKING:
 Mapper = Callable[[Any], Any]
 
 _CO_GENERATOR = 0x20  # inspect.CO_GENERATOR; that module is slow to import.
-_STOPPED = "generator raised StopIteration"
-_PLAIN = frozenset({tuple, int, float, str, bool, bytes, dict, set, frozenset})
 
 
 class Folder:
@@ -74,21 +73,24 @@ class Folder:
     def _fold_until_error(self) -> dict[int, Exception]:
         records = iter(self._records)
         try:
-            self.accumulator.add_all(self._values(records))
+            self.accumulator.add_mapped(
+                self._mapper, records, None if self._yields else self._values_in
+            )
         except Exception as error:
-            return {len(self._records) - length_hint(records) - 1: self._as_raised(error)}
+            return {len(self._records) - length_hint(records) - 1: error}
         return {}
 
     def _fold_sound(self) -> dict[int, Exception]:
         """Fold the records that do not fail, each whole or not at all."""
         errors: dict[int, Exception] = {}
         held: dict[int, list[Any]] = {}
-        values_of = self._mapper if self._yields else lambda record: self._values((record,))
         for index, record in enumerate(self._records):
             try:
-                held[index] = list(map(_as_it_is_now, values_of(record)))
+                given = self._mapper(record)
+                values = given if self._yields else self._values_in(given)
+                held[index] = list(map(_as_it_is_now, values))
             except Exception as error:
-                errors[index] = self._as_raised(error)
+                errors[index] = error
         if max(map(len, held.values()), default=0) <= 1:
             self._fold_singles([index for index in held if held[index]], held, errors)
         else:
@@ -124,32 +126,18 @@ class Folder:
         self._fold_held(indexes[:middle], held, errors)
         self._fold_held(indexes[middle:], held, errors)
 
-    def _as_raised(self, error: Exception) -> Exception:
-        """Undo what `_returned_values`, being a generator, does to a mapper's `StopIteration`."""
-        cause = error.__cause__
-        disguised = type(error) is RuntimeError and error.args == (_STOPPED,) and not self._yields
-        return cause if disguised and isinstance(cause, StopIteration) else error
-
-    def _values(self, records: Iterable[Any]) -> Iterator[Any]:
-        if self._yields:
-            return chain.from_iterable(map(self._mapper, records))
-        return self._returned_values(records)
-
-    def _returned_values(self, records: Iterable[Any]) -> Iterator[Any]:
-        mapper = self._mapper
-        for record in records:
-            value = mapper(record)
-            if type(value) in _PLAIN:
-                yield value
-            elif isinstance(value, Iterator):
-                yield from value
-            elif isinstance(value, list) and not self._reduction.takes_collections:
-                raise TypeError(
-                    f"the mapper returned a list, which {self._reduction!r} does not take as one "
-                    "value; to give each item, write `yield from items` or `return iter(items)`"
-                )
-            else:
-                yield value
+    def _values_in(self, returned: Any) -> Iterable[Any]:
+        """The values that a mapper gives by returning this."""
+        if type(returned) in SINGLE_VALUES:
+            return (returned,)
+        if isinstance(returned, Iterator):
+            return returned
+        if isinstance(returned, list) and not self._reduction.takes_collections:
+            raise TypeError(
+                f"the mapper returned a list, which {self._reduction!r} does not take as one "
+                "value; to give each item, write `yield from items` or `return iter(items)`"
+            )
+        return (returned,)
 
 
 def merge_into(total: Accumulator[Any, Any], later: Accumulator[Any, Any]) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
 from redlib.reductions.errors import EmptyError, brief
@@ -54,6 +54,19 @@ class Accumulator(Generic[V, R]):
     def add_all(self, values: Iterable[V]) -> None:
         """Add each value before drawing the next. An error leaves those before it added."""
         self._tally.add_all(values)
+
+    def add_mapped(
+        self,
+        mapper: Callable[[Any], Any],
+        records: Iterable[Any],
+        values_in: Callable[[Any], Iterable[Any]] | None = None,
+    ) -> None:
+        """`add_all` of what `mapper` yields for each record, but faster.
+
+        With `values_in`, the mapper returns instead. A plain scalar, tuple, dict or set is one
+        value, and anything else stands for the values that `values_in` finds in it.
+        """
+        self._tally.add_mapped(mapper, records, values_in)
 
     def merge(self, other: Accumulator[V, R]) -> Self:
         """Add the values of `other`, after this one's, and return this. `other` is unchanged."""
@@ -120,4 +133,6 @@ def reduce_all(reduction: BuiltIn[Any, Any, Any], values: Iterable[Any], default
     """The result for `values`. An error discards the state, so a map may be left half added."""
     tally = Tally(reduction)
     tally.add_all(values, atomic=False)
+    if tally.depth and tally.leaf.transparent:
+        return tally.settled()
     return result_of(reduction, tally.settled(), default)

@@ -120,6 +120,12 @@ class BuiltIn(Aggregation[V, S, R]):
     closed: bool = True
     """Whether a result, taken as one value, stands for all the values behind it."""
 
+    transparent: bool = False
+    """Whether a state that has taken a value is its own result, so that `finish` only copies it."""
+
+    bare_types: frozenset[type] = frozenset()
+    """Exact types of which one value is its own state."""
+
     sure_types: frozenset[type] = frozenset()
     """Exact types that every state takes."""
 

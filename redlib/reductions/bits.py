@@ -19,7 +19,7 @@ _OPERATORS = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
 class _Bits(BuiltIn[V, V, V]):
     """The state is the result so far."""
 
-    pure = True
+    pure = transparent = True
     _family: type
     _neutral: V
     _operator: Callable[[Any, Any], V]
@@ -30,7 +30,7 @@ class _Bits(BuiltIn[V, V, V]):
             return
         cls._family, cls._operator = family, _OPERATORS[symbol]
         cls._neutral = family(-1 if symbol == "&" else 0)
-        cls.sure_types = cls.batch_types = frozenset({family})
+        cls.bare_types = cls.sure_types = cls.batch_types = frozenset({family})
         cls.shortcut = f"""
             if type(value) is {family.__name__}:
                 STATE {symbol}= value

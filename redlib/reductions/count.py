@@ -16,7 +16,7 @@ class Count(BuiltIn[Any, int, int]):
     3
     """
 
-    pure = True
+    pure = transparent = True
     closed = False
     sure_types = batch_types = frozenset({int, float, str, bytes, bool})
     shortcut = """

@@ -41,6 +41,7 @@ class _Extreme(Numeric[V, Any, R]):
     """The state is the best value so far, or None."""
 
     direction = 0
+    transparent = True
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -48,6 +49,7 @@ class _Extreme(Numeric[V, Any, R]):
         cls.shortcut = _SHORTCUTS.get(cls.family, "").format(beats=beats)
         if cls.family is None:
             cls.batch_types = ORDERED_TYPES
+        cls.bare_types = cls.batch_types & {cls.family} if cls.family else ORDERED_TYPES
 
     def start(self) -> Any:
         return None

@@ -8,7 +8,7 @@ put together from this module's text and the built-ins' shortcuts, never from a 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from textwrap import dedent, indent
 from typing import TYPE_CHECKING, Any
@@ -20,22 +20,38 @@ if TYPE_CHECKING:
     from redlib.reductions.base import BuiltIn
     from redlib.reductions.tally import Tally
 
-Loop = Callable[["Tally", Iterable[Any]], None]
-
 # Python compiles only twenty nested blocks.
 MAX_DEPTH = 6
 
 _LOOP = """
-def loop(tally, values, type=type, tuple=tuple, dict=dict, int=int, float=float):
-    reduction, leaf = tally.reduction, tally.leaf
-    start, add, kind_of = leaf.start, leaf.add, leaf.kind_of
-    state, batches, room = tally.state, tally.batches, tally.room
-    try:
-        for {item} in values:
-{body}
-    finally:
-        tally.room = room
+def loop(tally, source, mapper=None, values_in=None, type=type, tuple=tuple, dict=dict, next=next):
+    reduction, leaf, state = tally.reduction, tally.leaf, tally.state
+    start, add, kind_of, bare_types = leaf.start, leaf.add, leaf.kind_of, leaf.bare_types
+    batches, floats = tally.tickets
+{feed}
 """
+
+# Where the values come from. A mapper is called right in the loop, since a generator or `map`
+# around it would cost a tenth of a light job's time.
+GIVEN = """
+for {item} in source:
+{body}
+"""
+YIELDED = """
+for record in source:
+    for {item} in mapper(record):
+{inner_body}
+"""
+RETURNED = """
+for record in source:
+    {item} = mapper(record)
+    if type({item}) is not tuple and type({item}) not in SINGLE_VALUES:
+        for {item} in values_in({item}):
+{innermost_body}
+        continue
+{body}
+"""
+SINGLE_VALUES = frozenset({tuple, int, float, str, bool, bytes, dict, set, frozenset})
 
 _ITEM = """
 if type(item) is tuple:
@@ -71,40 +87,46 @@ except (LookupError, TypeError, ArithmeticError):
 
 _APPEND = """
 try:
-    batches[kind_of(value)]{path}.append(value)
+    if {by_key} and type(value) is float:
+        next(floats){path}.append(value)
+    else:
+        next(batches)[kind_of(value)]{path}.append(value)
+    continue
+except StopIteration:
+    tally.settled()
+    batches, floats = tally.tickets
 except (KeyError, TypeError):
     pass
-else:
-    room -= 1
-    if room < 0:
-        tally.settled()
-        room = tally.room
-    continue
 tally.add_and_open(({keys}), value)
 """
 
 _ADD = """
 try:
     table = state{outer_path}
-    held = table[{key}] if {key} in table else start() if type({key}) in PLAIN_KEYS else table
+    known = {key} in table
 except (KeyError, TypeError):
-    held = table = None
-if held is table:
+    table = None
+if table is None or not (known or type({key}) in PLAIN_KEYS):
     reduction.add(state, ({keys} value))
+elif not known and type(value) in bare_types:
+    table[{key}] = value
 else:
     try:
-        table[{key}] = add(held, value)
+        table[{key}] = add(table[{key}] if known else start(), value)
     except WrongKindError as error:
         error.locate(reduction, {keys})
         raise
 """
 
 
-def bulk_loop(depth: int, leaf: BuiltIn[Any, Any, Any], atomic: bool) -> Loop:
-    """The loop for `leaf` under `depth` nested `MapUnion`s."""
-    if depth > MAX_DEPTH:
-        return _plain_loop
-    return _compiled(depth, leaf.shortcut, has_batches(leaf), atomic)
+def bulk_loop(tally: Tally, feed: str, atomic: bool) -> Callable[..., None]:
+    """The function that adds to `tally` what `feed`, one of the three above, draws."""
+    if tally.depth > MAX_DEPTH:
+        return _compiled(feed, 0, "tally.add(value)")
+    leaf = tally.leaf
+    return _compiled(
+        feed, tally.depth, _body(tally.depth, leaf.shortcut, has_batches(leaf), atomic)
+    )
 
 
 def has_batches(leaf: BuiltIn[Any, Any, Any]) -> bool:
@@ -128,24 +150,36 @@ def define(name: str, source: str, **names: Any) -> Any:
     return names[name]
 
 
-def _plain_loop(tally: Tally, values: Iterable[Any]) -> None:
-    for value in values:
-        tally.add(value)
+@cache
+def _compiled(feed: str, depth: int, body: str) -> Callable[..., None]:
+    feed = feed.format(
+        item="item" if depth else "value",
+        body=_nested(body, 1),
+        inner_body=_nested(body, 2),
+        innermost_body=_nested(body, 3),
+    )
+    loop: Callable[..., None] = define(
+        "loop",
+        _LOOP.format(feed=_nested(feed, 1)),
+        PLAIN_KEYS=PLAIN_KEYS,
+        SINGLE_VALUES=SINGLE_VALUES,
+        WrongKindError=WrongKindError,
+    )
+    return loop
 
 
 @cache
-def _compiled(depth: int, shortcut: str, batched: bool, atomic: bool) -> Loop:
-    body = entry = _entry(depth, shortcut, batched)
-    if depth:
-        body = _ITEM.format(
-            keys=key_names(depth),
-            entry=_nested(entry, 2),
-            check="reduction.check(state, item)" if atomic else "",
-            entries=_nested(_entries(1, depth, entry), 1),
-        )
-    source = _LOOP.format(item="item" if depth else "value", body=_nested(body, 3))
-    loop: Loop = define("loop", source, PLAIN_KEYS=PLAIN_KEYS, WrongKindError=WrongKindError)
-    return loop
+def _body(depth: int, shortcut: str, batched: bool, atomic: bool) -> str:
+    """Source that adds `item`, a tuple or a map, or with no keys, `value`."""
+    entry = _entry(depth, shortcut, batched)
+    if not depth:
+        return entry
+    return _ITEM.format(
+        keys=key_names(depth),
+        entry=_nested(entry, 2),
+        check="reduction.check(state, item)" if atomic else "",
+        entries=_nested(_entries(1, depth, entry), 1),
+    )
 
 
 def _entry(depth: int, shortcut: str, batched: bool) -> str:
@@ -155,7 +189,7 @@ def _entry(depth: int, shortcut: str, batched: bool) -> str:
     add = "tally.state = add(tally.state, value)"
     if depth:
         add = _ADD.format(keys=keys, key=f"key{depth}", outer_path=key_path(depth - 1))
-    source = _APPEND.format(keys=keys, path=path) if batched else add
+    source = _APPEND.format(keys=keys, path=path, by_key=depth > 0) if batched else add
     if not shortcut:
         return source
     shortcut = dedent(shortcut).replace("STATE", f"state{path}" if depth else "tally.state")

@@ -138,9 +138,15 @@ class MapUnion(_ByKey[_Table, R]):
         return state
 
     def add_unchecked(self, state: _Table, values: Any) -> _Table:
-        add = self.inner.add_unchecked
-        for key, batch in values.items():
-            self._put(state, key, batch, add)
+        start, add = self.inner.start, self.inner.add_unchecked
+        try:
+            for key, batch in values.items():
+                if type(key) not in PLAIN_KEYS:
+                    key = as_key(key)
+                state[key] = add(state[key] if key in state else start(), batch)
+        except WrongKindError as error:
+            error.locate(self, key)
+            raise
         return state
 
     def merge(self, first: _Table, second: _Table) -> _Table:

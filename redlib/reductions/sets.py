@@ -15,6 +15,7 @@ class SetUnion(OfCollections[set[Any], set[Any]]):
     {1, 2, 3}
     """
 
+    transparent = True
     shortcut = """
         if type(value) is set:
             for member in value:

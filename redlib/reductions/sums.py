@@ -45,10 +45,11 @@ class _Totalling(Numeric[V, S, R]):
     def _mixed(self, value: Any) -> WrongKindError:
         return WrongKindError(f"{self!r} cannot mix Decimals with floats or Fractions: {value!r}")
 
-    def _rounded(self, total: Exact, count: int | None = None) -> Any:
+    def _rounded(self, total: Exact, count: int | None = None) -> R:
         if type(total) is int and self.family in _ZEROS:
             total = _ZEROS[self.family] + total
-        return rounded(total, count)
+        result: R = rounded(total, count)
+        return result
 
     def _from_terms(self, terms: list[Any]) -> Exact:
         total = from_terms(terms)
@@ -61,11 +62,16 @@ class SumOf(_Totalling[V, Exact, R]):
     """A sum. The state is the exact total."""
 
     checks_late = True
+    bare_types = frozenset({int})
     shortcut = """
         if type(value) is int:
             STATE += value
             continue
     """
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls.transparent = cls.family is int
 
     def start(self) -> Exact:
         return 0
@@ -90,7 +96,7 @@ class SumOf(_Totalling[V, Exact, R]):
         return self._merged(first, second)
 
     def finish(self, state: Exact) -> R:
-        return cast(R, state if self.family is int else self._rounded(state))
+        return state if self.transparent else self._rounded(state)  # type: ignore[return-value]
 
     def save(self, state: Exact) -> Any:
         return state if self.family is int else to_terms(state)
@@ -125,7 +131,7 @@ class AverageOf(_Totalling[V, tuple[int, Exact], R]):
             raise no_values(self)
         if self.family is int and isinstance(total, int):
             return cast(R, total // count if total >= 0 else -(-total // count))
-        return cast(R, self._rounded(total, count))
+        return self._rounded(total, count)
 
     def save(self, state: tuple[int, Exact]) -> Any:
         return [state[0], *to_terms(state[1])]
@@ -163,7 +169,7 @@ class SubtractionOf(_Totalling[V, _Subtracting, R]):
     def finish(self, state: _Subtracting) -> R:
         if state is None:
             raise no_values(self)
-        return cast(R, self._rounded(exact(state[0]) + -state[1]))
+        return self._rounded(exact(state[0]) + -state[1])
 
     def save(self, state: _Subtracting) -> Any:
         return None if state is None else [state[0], *to_terms(state[1])]

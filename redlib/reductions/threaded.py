@@ -10,8 +10,8 @@ from __future__ import annotations
 import os
 import threading
 import weakref
-from collections.abc import Callable
-from itertools import repeat
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, NamedTuple
 
 from redlib.reductions import loops
@@ -21,7 +21,7 @@ from redlib.reductions.tally import Tally
 from redlib.reductions.values import MISSING, same
 
 # A fixed number of parameters makes the call a fifth cheaper than `*items` does. `local.batches`
-# yields the thread's batches once for each value that they have room for.
+# and `local.floats` are the tickets of the thread's tally.
 _ADD = """
 def add({parameters}):
     {gather}
@@ -39,7 +39,6 @@ def add({parameters}):
         add_under(({keys}), value)
 """
 
-# Floats cost the most to fold, so they skip the look-up by kind.
 _FLOATS = "if type(value) is float: next(local.floats){path}.append(value); return"
 
 
@@ -65,6 +64,7 @@ class Part:
         self.drained = False
         self.variable: Variable | None = None
         self.watch: object = None
+        self.threads = 1
 
     def merged_into(self, state: Any) -> Any:
         """`state`, with this part's values."""
@@ -75,12 +75,15 @@ class Part:
             return reduction.merge(state, self.tally.settled(by_owner=False))
 
     def take(self) -> Any:
-        """The state, leaving an empty one."""
-        with self.lock:
-            state = self.tally.settled(by_owner=False)
-            self.tally.state = self.tally.reduction.start()
-            self.drained = True
-            return state
+        """The state, leaving an empty one. The caller holds the lock."""
+        state = self.tally.settled(by_owner=False)
+        self.tally.state = self.tally.reduction.start()
+        self.drained = True
+        return state
+
+    def put_back(self, state: Any) -> None:
+        """Undo `take`, before the lock is released. A signal handler may have added since."""
+        self.tally.state = self.tally.reduction.merge(state, self.tally.state)
 
 
 class _Life:
@@ -88,7 +91,7 @@ class _Life:
 
 
 class Parts:
-    """The parts of all threads. Those of dead threads are folded into one state."""
+    """The parts of all threads. Those of dead threads are folded together."""
 
     def __init__(self, reduction: BuiltIn[Any, Any, Any]) -> None:
         self._reduction = reduction
@@ -101,8 +104,7 @@ class Parts:
         self._lock = threading.RLock()
         self._living: dict[Part, None] = {}
         self._ended: list[Part] = []
-        self._retired = self._reduction.start()
-        self._failure: Exception | None = None
+        self._dead: list[Part] = []
         self._handed_out = False
         self._local.__dict__.clear()
 
@@ -167,41 +169,52 @@ class Parts:
         """A new state with every value."""
         with self._lock:
             self._retire()
-            if self._failure:
-                raise self._failure.with_traceback(None)
-            state = self._reduction.merge(self._reduction.start(), self._retired)
-            for part in list(self._living):
-                state = part.merged_into(state)
-            return state
+            return self._merged([*self._dead, *self._living])
 
-    def drain(self) -> Any:
-        """The state with every value, leaving none."""
-        with self._lock:
+    @contextmanager
+    def draining(self) -> Iterator[Any]:
+        """A new state with every value, leaving none. On any error, all stay where they were."""
+        with self._lock, ExitStack() as locks, ExitStack() as undo:
             if self._handed_out:
                 raise RuntimeError(
                     "drain() cannot take the variables that get() and set() gave to threads; "
                     "use reduce(), or only add()"
                 )
             self._retire()
-            state, self._retired = self._retired, self._reduction.start()
-            failure, self._failure = self._failure, None
-            taken = [part.take() for part in list(self._living)]
-        if failure:
-            raise failure
-        for other in taken:
-            state = self._reduction.merge(state, other)
+            dead, self._dead = self._dead, []
+            undo.callback(self._dead.extend, dead)
+            state = self._reduction.start()
+            for part in [*dead, *self._living]:
+                locks.enter_context(part.lock)
+                taken = part.take()
+                undo.callback(part.put_back, taken)
+                state = self._reduction.merge(state, taken)
+            yield state
+            undo.pop_all()
+
+    def _merged(self, parts: Iterable[Part]) -> Any:
+        state = self._reduction.start()
+        for part in parts:
+            state = part.merged_into(state)
         return state
 
     def _retire(self) -> None:
+        """Fold dead threads' parts together.
+
+        A merge that fails may spoil its first state, so two parts are always merged into a new
+        one. Pairing parts of equal weight, as a binary counter carries, keeps that copying cheap.
+        """
+        dead = self._dead
         while self._ended:
-            part = self._ended.pop()
-            del self._living[part]
-            try:
-                self._retired = part.merged_into(self._retired)
-            except Exception as error:
-                # These values have no result together. That is for readers to hear, not for
-                # whichever new thread happens to be here.
-                self._failure = error
+            dead.append(self._ended.pop())
+            del self._living[dead[-1]]
+            # A failure is for readers to meet, not for whichever new thread happens to be here.
+            with suppress(Exception):
+                while len(dead) > 1 and dead[-2].threads <= dead[-1].threads:
+                    both = Part(self._reduction)
+                    both.tally.state = self._merged(dead[-2:])
+                    both.threads = dead[-2].threads + dead[-1].threads
+                    dead[-2:] = [both]
 
     def _add_items(self, *items: Any) -> None:
         part = self.own()
@@ -233,9 +246,7 @@ class Parts:
         return part.tally
 
     def _renew(self, tally: Tally) -> None:
-        self._local.batches = repeat(tally.batches, tally.room)
-        if tally.depth:
-            self._local.floats = repeat(tally.batches.setdefault(float, {}), tally.room)
+        self._local.batches, self._local.floats = tally.tickets
 
 
 _ALL: weakref.WeakSet[Parts] = weakref.WeakSet()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import decimal
 import math
 import struct
+import sys
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -26,6 +27,10 @@ MAX_DECIMAL_EXPONENT = 10_000
 # For each limit, a table of whether a byte's low seven bits are below it.
 _IS_BELOW = [(b"\1" * limit).ljust(128, b"\0") * 2 for limit in range(129)]
 
+_TOP_BYTE = 7 if sys.byteorder == "little" else 0
+_SHORT = 32
+"""Up to this many floats, one more pass of `fsum` is quicker than proving it needless."""
+
 Number: TypeAlias = int | float | Decimal | Fraction
 
 
@@ -43,6 +48,8 @@ class Total:
 
     def __add__(self, other: int | Total) -> Total:
         if isinstance(other, int):
+            if not other:
+                return self
             return Total(self.numerator + other * self.denominator, self.denominator, self.rest)
         if type(self.rest) is Decimal and type(other.rest) is Decimal:
             rest = EXACT.add(self.rest, other.rest)
@@ -84,26 +91,30 @@ def exact(number: Number) -> Exact:
 
 
 def exact_sum(numbers: list[Any]) -> Exact:
-    """The total of one or more ints, or of one or more floats."""
+    """The total of one or more ints, or of one or more floats. It borrows the end of the list."""
     if type(numbers[0]) is not float:
         whole: int = sum(numbers)
         return whole
     # Take a rough sum away, and fsum gives what that lost, rounded once. Taking this away too and
     # asking again ends when nothing is left, or sooner if the rounding provably lost nothing.
+    count = len(numbers)
     try:
-        term = sum(numbers)
+        term = sum(numbers) if count > 1 else numbers[0]
         numerator, denominator = term.as_integer_ratio()
-        remaining = [*numbers, -term]
-        while term := math.fsum(remaining):
+        while count > 1:
+            numbers.append(-term)
+            if not (term := math.fsum(numbers)):
+                break
             top, bottom = term.as_integer_ratio()
             if bottom > denominator:
                 numerator, denominator = numerator * (bottom // denominator), bottom
             numerator += top * (denominator // bottom)
-            if _all_exceed(numbers, term):
+            if count > _SHORT and _all_exceed(numbers, term):
                 break
-            remaining.append(-term)
     except (OverflowError, ValueError):  # NaN, an infinity, or a partial sum out of range.
-        return sum(map(exact, numbers), Total(0, 1, 0.0))
+        return sum(map(exact, numbers[:count]), Total(0, 1, 0.0))
+    finally:
+        del numbers[count:]
     return Total(numerator, denominator, 0.0)
 
 
@@ -114,7 +125,7 @@ def _all_exceed(floats: list[float], bound: float) -> bool:
     """
     # The top byte of a float is its sign and its biased exponent, in sixteens.
     least = max(1, (math.frexp(bound)[1] + 1022 + 15) // 16)
-    tops = struct.Struct(f"<{len(floats)}d").pack(*floats)[7::8]
+    tops = struct.Struct(f"{len(floats)}d").pack(*floats)[_TOP_BYTE::8]
     small = tops.translate(_IS_BELOW[least])
     at = small.find(1)
     while at >= 0 and not floats[at]:
@@ -169,6 +180,8 @@ def to_terms(total: Exact) -> list[Any]:
 
 def from_terms(terms: list[Any]) -> Exact:
     """The total of saved terms."""
+    if [*map(type, terms)] == [float, float]:  # The usual form.
+        return exact(terms[0]) + exact(terms[1])
     decimals = Decimal in map(type, terms)
     total: Exact = 0
     for term in terms:

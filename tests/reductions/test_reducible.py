@@ -8,10 +8,12 @@ import threading
 import tracemalloc
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
 
 from redlib import (
+    Aggregation,
     Combine,
     Count,
     Each,
@@ -78,9 +80,59 @@ def test_values_of_two_threads_that_do_not_mix_fail_the_reader():
     on_a_thread(least.add, 1)
     on_a_thread(least.add, "a")
     on_a_thread(least.add, 2)
-    for read in least.reduce, least.reduce, least.drain:
+    for read in least.reduce, least.drain, least.drain_accumulator, least.reduce, least.drain:
         with pytest.raises(TypeError, match="cannot order"):
             read()
+
+
+@pytest.mark.parametrize("threads_end", [False, True])
+def test_a_drain_that_cannot_merge_loses_nothing(threads_end):
+    broken = False
+
+    def union(first, second):
+        if broken:
+            first.clear()
+            raise OSError("not now")
+        return first | second
+
+    index = Reducible(MapUnion(Combine(union, commutative=True)))
+    with ExitStack() as stack:
+        pools = [stack.enter_context(ThreadPoolExecutor(1)) for _ in range(5)]
+        for number, pool in enumerate(pools):
+            pool.submit(index.add, {number: {number}, "all": {number}}).result()
+        broken = True
+        if threads_end:
+            stack.close()
+        index.add("late", {5})
+        for drain in index.drain, index.drain_accumulator:
+            with pytest.raises(OSError, match="not now"):
+                drain()
+        broken = False
+        own_keys = {number: {number} for number in range(5)}
+        assert index.drain() == {**own_keys, "all": {0, 1, 2, 3, 4}, "late": {5}}
+        assert index.drain() == {}
+
+
+def test_a_drain_that_cannot_finish_loses_nothing():
+    class Gap(Aggregation):
+        def start(self):
+            return []
+
+        def add(self, state, value):
+            return [*state, value]
+
+        def merge(self, first, second):
+            return first + second
+
+        def finish(self, state):
+            return abs(state[0] - state[1])
+
+    gap = Reducible(Gap())
+    gap.add(3)
+    with pytest.raises(IndexError):
+        gap.drain()
+    gap.add(10)
+    assert gap.drain() == 7
 
 
 def test_drain_starts_afresh():
