@@ -32,7 +32,7 @@ def room_for(batches: int) -> int:
     Long batches fold faster, up to a point. Past it, room still grows with the number of batches,
     because settling visits them all.
     """
-    return 8192 + min(384 * batches, 262_144) + 8 * batches
+    return 8192 + min(256 * batches, 262_144) + 8 * batches
 
 
 class Tally:
@@ -69,7 +69,7 @@ class Tally:
 
     def add_and_open(self, keys: tuple[Any, ...], value: Any) -> None:
         """Add a value under all its keys, and open a batch for more like it if there can be one."""
-        kind = type(value)
+        kind: Any = type(value)
         for key in keys:
             if type(key) not in PLAIN_KEYS:
                 break
@@ -191,8 +191,8 @@ def _occupied(holder: _Table) -> list[Any]:
 
 
 def _swap_out(holder: _Table, name: Any) -> list[Any]:
-    values: list[Any]
-    values, holder[name] = holder[name], []
+    values: list[Any] = holder[name]
+    holder[name] = []
     return values
 
 

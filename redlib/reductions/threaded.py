@@ -161,6 +161,9 @@ class Parts:
             add_items=self._add_items,
             add_under=self._add_under,
             MISSING=MISSING,
+            next=next,
+            type=type,
+            float=float,
         )
         add.__qualname__ = f"Reducible({self._reduction!r}).add"
         return add

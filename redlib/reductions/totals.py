@@ -55,9 +55,11 @@ class Total:
             rest = EXACT.add(self.rest, other.rest)
         else:
             rest = self.rest + other.rest
+        finer, coarser = (self, other) if self.denominator >= other.denominator else (other, self)
+        scale, remainder = divmod(finer.denominator, coarser.denominator)
+        if not remainder:  # As always for floats, whose denominators are powers of two.
+            return Total(finer.numerator + coarser.numerator * scale, finer.denominator, rest)
         ours, theirs = self.denominator, other.denominator
-        if ours == theirs:
-            return Total(self.numerator + other.numerator, ours, rest)
         common = math.lcm(ours, theirs)
         numerator = self.numerator * (common // ours) + other.numerator * (common // theirs)
         return Total(numerator, common, rest)
