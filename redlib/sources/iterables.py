@@ -10,6 +10,7 @@ from typing import Generic, NamedTuple
 
 from redlib.sources.base import BadRecord, Batch, Chunk, Layout, Record, Source, check_split_size
 from redlib.sources.places import Index
+from redlib.sources.reuse import Look, changed_error, steadied
 
 _BATCH = 4096
 _DEFAULT_SPLIT = 16384
@@ -47,7 +48,7 @@ class Items(Source[Record]):
         if not self.one_shot:
             return list(islice(self._items, _EXAMPLES))
         if self._rest is None and not self._begun:
-            self._rest = iter(self._items)
+            self._rest = steadied(iter(self._items))
             self._peeked = draw(self._rest, _EXAMPLES)
         return self._peeked
 
@@ -59,7 +60,7 @@ class Items(Source[Record]):
         return self._drawn_splits(min(size, _MOST_DRAWN))
 
     def _drawn_splits(self, size: int) -> Iterator[ItemSplit[Record]]:
-        items = iter(self._items) if self._rest is None else chain(self._peeked, self._rest)
+        items = chain(self._peeked, self._rest or steadied(iter(self._items)))
         self._peeked, self._rest, self._begun = [], None, True
         # With no length to go by, start small: a few slow records still reach every worker.
         gradual = self.size() is None and self.split_size is None
@@ -73,14 +74,19 @@ class Items(Source[Record]):
 
 def draw(items: Iterator[Record], count: int) -> list[Record]:
     """Up to `count` items, or fewer if they are large."""
-    records: list[Record] = []
-    room = _MOST_BYTES_DRAWN
+    records = list(islice(items, 1))
+    if not records or count == 1:
+        return records
+    first = Look(records[0])
+    room = _MOST_BYTES_DRAWN - _rough_size(records[0])
     while len(records) < count and room > 0:
         step = list(islice(items, min(count - len(records), len(records) + 1, 256)))
         if not step:
             break
         records += step
         room -= len(step) * _rough_size(step[-1])
+    if first.has_changed():
+        raise changed_error()
     return records
 
 
