@@ -136,11 +136,20 @@ class _Feeder:
         while len(self._pending) > keep:
             item = self._pending[0]
             if isinstance(item, _Submitted):
-                self._settle_chunk(item.chunk, self._java.wait(item.ticket))
+                self._settle_chunk(item.chunk, self._wait(item))
             else:
                 self._run.fold([item])
             self._pending.popleft()
             self._run.progress.advance(self._shares.popleft())
+
+    def _wait(self, submitted: _Submitted) -> Mapped:
+        try:
+            mapped = self._java.wait(submitted.ticket)
+        except KernelError:
+            submitted.chunk.check()
+            raise
+        submitted.chunk.check()
+        return mapped
 
     def _settle_chunk(self, chunk: Chunk[Any], mapped: Mapped) -> None:
         for saved in mapped.given_up:

@@ -54,6 +54,8 @@ class Chunk(NamedTuple, Generic[Record]):
     end: int
     replay: Callable[[int, bytes], Iterator[Batch[Record] | BadRecord]]
     """Reads in Python what Java handed back, given its position in `data` and its bytes."""
+    check: Callable[[], None] = lambda: None
+    """Call it once Java has read the chunk: it raises if the file is no longer the same."""
 
 
 class Split(Protocol[Record]):

@@ -8,6 +8,7 @@ from __future__ import annotations
 import errno
 import os
 import stat
+import zlib
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import BinaryIO, NamedTuple, Protocol
@@ -24,6 +25,9 @@ MOUNTS: dict[str, FileSystem] = {}
 """In a cluster's task: what serves each file that the task cannot open by its location."""
 
 _CLUTTER = frozenset({"_SUCCESS", "_temporary", "__MACOSX", "Thumbs.db", "desktop.ini"})
+_FEW_FILES = 1000
+_SMALL_FILE = 64 << 10
+_SEALED_BYTES = 2048
 
 
 class File(NamedTuple):
@@ -37,6 +41,8 @@ class File(NamedTuple):
     """None for a pipe or a device, which can be read only once, and only in this process."""
     identity: int = 0
     modified: int = 0
+    seal: int | None = None
+    """A checksum of its two ends, which tells a file that has grown from one written anew."""
 
 
 class FileSystem(Protocol):
@@ -144,7 +150,23 @@ def expand(paths: Paths) -> list[File]:
             raise FileNotFoundError(errno.ENOENT, "No file matches", pattern)
     if not files:
         raise FileNotFoundError("No file matches an empty list of paths")
-    return files
+    # Among very many small files, a second open of each would be a large part of the work.
+    least = 1 if len(files) <= _FEW_FILES else _SMALL_FILE
+    return [
+        _sealed(file) if (file.size or 0) >= least and is_local(file.location) else file
+        for file in files
+    ]
+
+
+def _sealed(file: File) -> File:
+    size = file.size or 0
+    try:
+        with file_system(file.location).open(file) as stream:
+            head = stream.read(min(size, _SEALED_BYTES))
+            stream.seek(size - len(head))
+            return file._replace(seal=zlib.crc32(head + stream.read(len(head))))
+    except OSError:  # Reading it will fail too, in a place that can say more.
+        return file._replace(seal=None)
 
 
 def java_can_open(file: File, on_cluster: bool) -> bool:
@@ -175,7 +197,10 @@ def check_unchanged(file: File) -> None:
         now = file_system(file.location).stat(file)
     except FileNotFoundError:
         raise changed(file) from None
-    if now != file and (now.identity != file.identity or (now.size or 0) <= file.size):
+    if now._replace(seal=file.seal) == file:
+        return
+    has_grown = now.identity == file.identity and (now.size or 0) > file.size
+    if not has_grown or (file.seal is not None and _sealed(file) != file):
         raise changed(file)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, Generic, NamedTuple
 
 from redlib.sources.base import BadRecord, Batch, Chunk, Layout, Record
@@ -49,10 +50,10 @@ def _range_chunk(piece: Range[Record], reader: Sequence[Any]) -> Iterator[Chunk[
     def replay(position: int, data: bytes) -> Iterator[Batch[Record] | BadRecord]:
         return piece.format.parse(data, LinePlace(piece.file, position))
 
-    check_unchanged(piece.file)
+    check = partial(check_unchanged, piece.file)
+    check()
     if piece.start < piece.end:
-        yield Chunk(reader, piece.file.location, piece.start, piece.end, replay)
-        check_unchanged(piece.file)
+        yield Chunk(reader, piece.file.location, piece.start, piece.end, replay, check)
 
 
 class _Buffer(Generic[Record]):

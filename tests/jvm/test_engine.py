@@ -7,6 +7,8 @@ import random
 import signal
 import weakref
 from collections import Counter
+from datetime import datetime
+from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 
@@ -23,6 +25,7 @@ from redlib import (
     JobError,
     Lines,
     MapUnion,
+    SourceError,
     Sum,
     parse,
     read_result,
@@ -191,6 +194,49 @@ def test_write_moves_keys_out_of_java_as_they_grow(tmp_path, monkeypatch):
     job = Job(lambda n: (n % 5000, 1), MapUnion(Count()))
     job.write(range(20_000), tmp_path / "out", engine="jvm", split_size=1000)
     assert dict(read_result(tmp_path / "out")) == dict.fromkeys(range(5000), 4)
+
+
+@pytest.mark.parametrize("change", ["replace", "rewrite", "shorten", "remove"])
+def test_a_file_that_changes_while_java_has_its_last_chunks(change, tmp_path, monkeypatch):
+    path, other = tmp_path / "ones.txt", tmp_path / "twos.txt"
+    path.write_text("1\n" * 500_000)
+    other.write_text("2\n" * 500_000)
+    changes = {
+        "replace": lambda: other.replace(path),
+        "rewrite": lambda: path.write_text("2\n" * 600_000),
+        "shorten": lambda: os.truncate(path, 10),
+        "remove": path.unlink,
+    }
+    pending, submit, wait = [changes[change]], jvm.LocalRun.submit, jvm.LocalRun.wait
+
+    def late_wait(java, arguments):
+        while pending:
+            pending.pop()()
+        return wait(java, submit(java, *arguments))
+
+    # As when Java's threads are slow to get to the chunks that they were given.
+    monkeypatch.setattr(jvm.LocalRun, "submit", lambda java, *arguments: arguments)
+    monkeypatch.setattr(jvm.LocalRun, "wait", late_wait)
+    with pytest.raises(SourceError, match=r"ones\.txt was shortened, replaced or removed"):
+        Job(lambda line: int(line), Sum()).run(Lines(path), engine="jvm", split_size=600_000)
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "\ud83d\ude00",
+        ("a", "\ud800"),
+        signal.SIGINT,
+        os.terminal_size((80, 24)),
+        datetime(2024, 10, 27, 2, 30, fold=1),
+        Decimal("Infinity"),
+    ],
+    ids=ascii,
+)
+def test_a_key_that_java_would_alter_comes_back_as_it_was(key):
+    records = ["\U0001f600"] * 40 + [key]
+    on_jvm, in_python = on_both(lambda key: (key, 1), "MapUnion(Sum())", records)
+    assert spelled(on_jvm) == spelled(in_python)
 
 
 def test_an_array_is_not_kept_alive():
