@@ -20,6 +20,11 @@ def reading(line):
     return unicodedata.normalize("NFC", station), float(temperature)
 
 
+def readings(line):
+    station, temperature = line.split(";")
+    yield unicodedata.normalize("NFC", station), float(temperature)
+
+
 JOB = Job(reading, MapUnion(FloatAverage()))
 
 
@@ -27,6 +32,11 @@ JOB = Job(reading, MapUnion(FloatAverage()))
 def test_redlib(race, name, engine):
     path = data.weather(ROWS)
     race(WORK, name, lambda: JOB.run(Lines(path), engine=engine), rounds=5)
+
+
+def test_mapper_that_yields(race):
+    job, path = Job(readings, JOB.reduction), data.weather(ROWS)
+    race(WORK, "yielding", lambda: job.run(Lines(path), engine="processes"), rounds=3)
 
 
 def test_auto(race):

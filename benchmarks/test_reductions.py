@@ -109,6 +109,13 @@ def test_mean_of_pairs(race, readings, entrant):
     race("mean of pairs", entrant, lambda: function(iter(readings)))
 
 
+@pytest.mark.parametrize("entrant", ["redlib", "loop"])
+def test_mean_of_new_keys(race, entrant):
+    pairs = [(f"key{number}", number / 10) for number in range(SIZE // 5)]
+    function = {"redlib": MapUnion(FloatAverage()).reduce_all, "loop": mean_loop}[entrant]
+    race("mean of 100,000 keys that each come once", entrant, lambda: function(pairs))
+
+
 def index_loop(pairs):
     index = defaultdict(set)
     for word, documents in pairs:

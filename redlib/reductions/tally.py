@@ -32,7 +32,7 @@ def room_for(batches: int) -> int:
     Long batches fold faster, up to a point. Past it, room still grows with the number of batches,
     because settling visits them all.
     """
-    return 8192 + min(256 * batches, 262_144) + 8 * batches
+    return 8192 + min(384 * batches, 262_144) + 8 * batches
 
 
 class Tally:
@@ -73,7 +73,7 @@ class Tally:
         for key in keys:
             if type(key) not in PLAIN_KEYS:
                 break
-        else:
+        else:  # The usual new key: the state need not see it until the batch is folded.
             if kind in self._sure_kinds:
                 self._batch(kind, keys).append(value)
                 return

@@ -82,8 +82,11 @@ class Part:
         return state
 
     def put_back(self, state: Any) -> None:
-        """Undo `take`, before the lock is released. A signal handler may have added since."""
-        self.tally.state = self.tally.reduction.merge(state, self.tally.state)
+        """Undo `take`, before the lock is released."""
+        tally = self.tally
+        since, tally.state = tally.state, state
+        if not same(since, tally.reduction.start()):  # A signal handler has added to it.
+            tally.state = tally.reduction.merge(state, since)
 
 
 class _Life:

@@ -8,6 +8,7 @@ import pytest
 
 import redlib
 from redlib import MapUnion, Reducible, parse
+from redlib.reductions.loops import MAX_DEPTH
 from redlib.reductions.spec import catalogue
 from redlib.testing import check_laws, same
 from tests.reductions import generators
@@ -18,6 +19,14 @@ def check(case, values, rounds=2):
     reduction, expected = case.reduction, case.oracle(values)
     assert same(reduction.reduce_all(values, None), expected, case.tolerance), (reduction, values)
     check_laws(reduction, values, tolerance=case.tolerance, rounds=rounds)
+    for mapper, values_in in [
+        (lambda value: iter([value]), None),
+        (lambda value: iter([value]), iter),
+        (lambda value: value, lambda value: [value]),
+    ]:
+        mapped = reduction.accumulator()
+        mapped.add_mapped(mapper, values, values_in)
+        assert same(mapped.result(None), expected, case.tolerance), (reduction, values)
     shared = Reducible(reduction, any_order=True)
     shared.add_all(values)
     saved = shared.drain_accumulator().to_bytes()
@@ -50,6 +59,14 @@ def test_long_runs_go_through_batches(case):
         assert same(case.reduction.reduce_all(run), expected, case.tolerance)
         by_key = MapUnion(case.reduction).reduce_all(("k", value) for value in run)
         assert same(by_key, {"k": expected}, case.tolerance)
+
+
+@pytest.mark.parametrize("depth", [MAX_DEPTH, MAX_DEPTH + 1])
+def test_the_deepest_loop_that_is_written_out_and_the_next(depth):
+    case = next(leaf for leaf in LEAVES if leaf.reduction == redlib.Sum())
+    for _ in range(depth):
+        case = generators.map_union(case)
+    check(case, case.values(Random(3), most=4), rounds=1)
 
 
 @pytest.mark.parametrize("first", range(0, 200, 20))

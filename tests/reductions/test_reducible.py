@@ -113,26 +113,37 @@ def test_a_drain_that_cannot_merge_loses_nothing(threads_end):
         assert index.drain() == {}
 
 
-def test_a_drain_that_cannot_finish_loses_nothing():
-    class Gap(Aggregation):
+@pytest.mark.parametrize("step", ["merge", "finish"])
+def test_a_drain_that_an_aggregation_fails_loses_nothing(step, monkeypatch):
+    class Total(Aggregation):
         def start(self):
-            return []
+            return 0
 
         def add(self, state, value):
-            return [*state, value]
+            return state + value
 
-        def merge(self, first, second):
-            return first + second
+        merge = add
 
         def finish(self, state):
-            return abs(state[0] - state[1])
+            return state
 
-    gap = Reducible(Gap())
-    gap.add(3)
-    with pytest.raises(IndexError):
-        gap.drain()
-    gap.add(10)
-    assert gap.drain() == 7
+    total = Reducible(Total())
+    total.add(3)
+    on_a_thread(total.add, 4)
+    with monkeypatch.context() as patch:
+        patch.setattr(Total, step, lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            total.drain()
+    total.add(10)
+    assert total.drain() == 17
+
+
+def test_a_drain_leaves_no_trace_of_its_keys():
+    means = Reducible(MapUnion(MapUnion(FloatAverage())))
+    means.add_all([("a", "b", 1.0), ("c", "d", 2.0)] * 2)
+    assert means.drain() == {"a": {"b": 1.0}, "c": {"d": 2.0}}
+    means.add("a", "b", 3.0)
+    assert means.drain() == {"a": {"b": 3.0}}
 
 
 def test_drain_starts_afresh():

@@ -115,7 +115,7 @@ def test_batched_float_sums_are_exact(spread):
     for _ in range(150):
         values = [
             random.choice([0, 1, 1, 1]) * random.uniform(-1, 1) * 10.0 ** random.randint(-spread, 0)
-            for _ in range(random.randint(2, 40))
+            for _ in range(random.randint(1, 120))
         ]
         accumulator = FloatSum().accumulator()
         accumulator.add_all(values)
