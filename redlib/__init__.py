@@ -20,7 +20,7 @@ _LAZY = {
     "Line": "redlib.sources",
     "Lines": "redlib.sources",
     "PdfPages": "redlib.sources.pdf",
-    "ProgramError": "redlib.program",
+    "ProgramError": "redlib.compiler.mr.source",
     "Row": "redlib.sources",
     "SourceError": "redlib.sources",
     "load": "redlib.program",
@@ -29,13 +29,13 @@ _LAZY = {
 }
 
 if TYPE_CHECKING:
+    from redlib.compiler.mr.source import ProgramError as ProgramError
     from redlib.engines.errors import EngineError as EngineError
     from redlib.engines.errors import JobError as JobError
     from redlib.engines.hadoop import Hadoop as Hadoop
     from redlib.engines.parts import read_result as read_result
     from redlib.engines.spark import Spark as Spark
     from redlib.job import Job as Job
-    from redlib.program import ProgramError as ProgramError
     from redlib.program import load as load
     from redlib.sources import ArrayRows as ArrayRows
     from redlib.sources import CsvRows as CsvRows
@@ -49,6 +49,7 @@ if TYPE_CHECKING:
 else:
     __all__ = ["Reducible"]
     __all__ += [*reductions.__all__, *_LAZY]
+    __all__.remove("ProgramError")  # It would make `import *` load the compiler.
 
     def __getattr__(name):
         if name in ("jvm", "spark", "testing"):

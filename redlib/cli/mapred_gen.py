@@ -18,7 +18,7 @@ from redlib.compiler.java.names import Names, camel_case
 from redlib.compiler.python.builder import TooLargeError
 from redlib.generate import hadoop, phoenix
 from redlib.generate.stages import MARK, Stages
-from redlib.program import ProgramJob
+from redlib.program.job import ProgramJob
 
 _TAKEN = """
     CompiledJob Program Rows Stage ToolRunner List String System Exception Override Object Math

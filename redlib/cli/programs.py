@@ -15,7 +15,8 @@ from redlib.cli.messages import CommandError, printable
 from redlib.cli.tables import Table
 from redlib.compiler.mr.source import decoded
 from redlib.compiler.mr.types import Struct
-from redlib.program import ProgramJob, ProgramResult, load
+from redlib.program import load
+from redlib.program.job import ProgramJob, ProgramResult
 
 
 def load_program(path: str, assignments: list[str]) -> ProgramJob:

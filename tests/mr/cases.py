@@ -272,7 +272,75 @@ VECTORS = """
     @SumReducer
 """
 
+WIDE = """
+@type wide(%s, last: double)
+wide base
+@MapReduce<Wide, long, double, double, wide>
+    @Map(k, x)
+        wide copy = base
+        copy.last = k
+        emit(x, copy)
+    @IdentityReducer
+""" % ", ".join(f"f{n}: int" for n in range(20))  # noqa: UP031
+
+CONTAINERS = """
+@type item(name: string, tags: vector<int>,
+    find(wanted: int): int {
+        for (int i = 0; i < tags.size(); i++)
+            for (int j = 1; j <= 2; j++)
+                if (tags[i] * j == wanted)
+                    return i
+        -1
+    },
+    tag(n: int): void { tags.push_back(n) },
+    doubled(more: vector<int>): vector<int> {
+        more[0] *= 2
+        more
+    }
+)
+@type report(found: vector<int>, items: vector<item>, reals: vector<double>, tests: vector<boolean>)
+vector<string> names
+item first = item("first", {1})
+for (int n = 2; n < 4; n++)
+    first.tag(n)
+double scale = 0.5
+
+@MapReduce<Containers, long, vector<double>, boolean, report> {
+    @Map(k, xs) {
+        vector<item> items = {first, item(names[k], {})}
+        items[1].tag(int("7"))
+        items[0].tags[0] += xs.size()
+        vector<int> twice = first.doubled(items[1].tags)
+        vector<int> many = {k, k, k, k, k, k, k, k, k, k, k, k, k, k, k, k, k, k, k, k, k, k, k, 9}
+        report r
+        r.found = {first.find(6), first.find(5), twice[0], many[23] >> 1, floor(xs[0])}
+        r.reals = {max(xs[0], 1), xs[1] % 2, pow(xs[1], 2), ceil(xs[0]) * scale, -abs(xs[0])}
+        r.tests = {names[0] < names[1], xs.empty() ^ true, xs[0] ? k : 1}
+        r.items = items
+        items[0].tags.clear()
+        emit(k == 0, r)
+    }
+    @Reduce(key, reports) {
+        reports[0].items[1].name += 1.5
+        emit(!key, reports[0])
+    }
+}
+"""
+REPORT = (
+    [2, -1, 14, 4, -2],
+    [("first", [3, 2, 3]), ('é"1.5', [7])],
+    [1.0, 1.5, 12.25, -0.5, -1.5],
+    [False, True, False],
+)
+
 MORE = {
+    "containers": Case(CONTAINERS, ["-1.5 3.5"], [(False, REPORT)], ('names=é" z',)),
+    "wide_type": Case(
+        WIDE,
+        ["1.5", "0", "1.5"],
+        [(x, (*range(20), k)) for k, x in enumerate([1.5, 0, 1.5])],
+        (f"base={spaced([range(21)])[0]}",),
+    ),
     "loose_kmeans": Case(
         LOOSE_KMEANS,
         ["1 2 0", "-4 -5 0", "9 9 0", "12 8 1"],

@@ -9,7 +9,7 @@ import redlib
 from redlib import JobError, ProgramError
 from redlib.compiler.mr.program import Translation
 from redlib.compiler.mr.source import MAX_BYTES, ProgramText
-from redlib.program import ProgramJob
+from redlib.program.job import ProgramJob
 from tests.mr.cases import ALL
 
 HEAD = "@MapReduce<Job, long, text, string, int>"
@@ -134,6 +134,20 @@ def test_limits(body, message):
     with pytest.raises(ProgramError, match=message) as caught:
         job(around(body))
     assert len(str(caught.value)) < 800
+
+
+def test_a_translation_has_a_limit_too():
+    wide = f"@type wide({', '.join(f'f{n}: int' for n in range(900))})"
+    with pytest.raises(ProgramError, match="too large to translate"):
+        job(around("wide w\n" + "w.f0++\n" * 10_000, wide))
+
+
+def test_a_loop_sees_its_limit_move():
+    loop = "for (int i = 0; i < %s; i++) if (i < 3) v.push_back(i)"
+    for limit in ("v.size()", "count()"):
+        bag = f"@type bag(v: vector<int>, count(): int {{ v.size() }}, fill() {{ {loop % limit} }})"
+        body = "bag b = {{1}}\nb.fill()\nemit(line, b.count())"
+        assert job(around(body, bag)).run([""]) == {"": 4}
 
 
 def test_what_is_within_the_limits_runs():

@@ -70,7 +70,7 @@ _FUNCTIONS = """
 """.split()  # noqa: SIM905
 _ALLOCATING = """
     text.concat text.replace text.change_case format.integer format.real seq.copy seq.repeat
-    seq.concat seq.stride list.of list.append
+    seq.stride list.of list.append
 """.split()  # noqa: SIM905
 
 
@@ -161,6 +161,9 @@ class Expressions:
             return f"std::get<{args[1].value}>({self.code(args[0])})"
         if op == "seq.get" and isinstance(args[1], Const) and args[1].value < 0:
             return f"mr::seq_get_back({self.code(args[0])}, {-args[1].value})"
+        if op == "seq.concat":  # A long display is made in halves, each a tuple.
+            joined = f"std::tuple_cat({', '.join(map(self.code, args))})"
+            return self._from_tuple(joined, call.type)
         if op in _OPERATORS:
             return _OPERATORS[op].format(*map(self._operand, args))
         if op in _POSTFIXES:
@@ -177,8 +180,8 @@ class Expressions:
         match call.op, call.type:
             case "retype", type if cpp_type(type) == cpp_type(call.args[0].type):
                 return self._operand(call.args[0])
-            case "retype", Sequence(item) if isinstance(call.args[0].type, Tuple):
-                return f"mr::seq_of_tuple<{cpp_type(item)}>(memory, {codes[0]})"
+            case "retype", type if isinstance(call.args[0].type, Tuple):
+                return self._from_tuple(codes[0], type)
             case (("row" | "seq.make"), Tuple()) | ("table.empty", _):
                 return f"{cpp_type(call.type)}{{{', '.join(codes)}}}"
             case "seq.make", Sequence(item):
@@ -186,6 +189,11 @@ class Expressions:
             case "list.empty", Sequence(item):
                 return f"mr::list_empty<{cpp_type(item)}>(memory)"
         raise CompileError(f"the operation {call.op} cannot be translated to C++")
+
+    def _from_tuple(self, code: str, type: Type) -> str:
+        if isinstance(type, Sequence):
+            return f"mr::seq_of_tuple<{cpp_type(type.item)}>(memory, {code})"
+        return code
 
     def _logical(self, condition: Expr, yes: Expr, no: Expr) -> str | None:
         if no == Const(False, BOOL):

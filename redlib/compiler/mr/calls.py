@@ -54,6 +54,7 @@ class Calls(Expressions):
         arguments, this = listed.children, self.scope.get("this")
         methods = self._routines(this.type) if this else []
         if this and any(routine.name == name for routine in methods):
+            self.reads.append(this)
             return self._method(code_of(this), name, arguments)
         if name.lower() in _ARGUMENTS and name.lower() not in self.declared.structs:
             self._check_count(name, arguments, _ARGUMENTS[name.lower()])
@@ -107,6 +108,11 @@ class Calls(Expressions):
         constructors = self._routines(type, constructs=True)
         if not arguments and all(routine.parameters for routine in constructors):
             return Code(zero(type), type, not isinstance(type, Vector))
+        # The fields give displays their types, unless a constructor might be meant.
+        counts = {1, *(len(routine.parameters) for routine in constructors)}
+        if len(arguments) == len(parts(type)) and len(arguments) not in counts:
+            assert isinstance(type, Struct)
+            return self.struct(type, self.values(arguments, parts(type)))
         codes = self.values(arguments)
         if routine := self._choose(constructors, codes):
             return self._invoke(routine, None, codes, at)

@@ -50,6 +50,7 @@ class Expressions(Writer):
 
     def evaluate(self, node: Node) -> Code:
         code: Code = getattr(self, f"_{node.data}")(node, *node.children)
+        self.module.spend(len(code.text), node)
         return code
 
     def value(self, node: Node) -> Code:
@@ -105,6 +106,7 @@ class Expressions(Writer):
         variable, this = self.scope.get(name), self.scope.get("this")
         own = this.type.fields if this and isinstance(this.type, Struct) else {}
         if this and name in own and (variable is None or variable.is_global):
+            self.reads.append(this)
             return self.field(code_of(this), name)
         if variable is None:
             known = [*self.scope, *own]

@@ -47,6 +47,7 @@ class Statements(Calls):
 
     def initialize(self, name: Token, type: Type, value: Code, is_given: bool) -> None:
         text = self.owned(value)
+        self.module.spend(len(text), name)
         self.line(f"{self.declare(name, type).name} = {text}")
 
     def _declaration(self, node: Node, written: Node, *declarators: Node) -> bool:

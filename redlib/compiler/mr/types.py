@@ -6,6 +6,7 @@ never changes a value: every integer type is `int`, and every real type is `floa
 
 from __future__ import annotations
 
+from collections import namedtuple
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -92,7 +93,10 @@ def sample(type: Type, vector: Callable[[Any], Any] = list) -> Any:
     if isinstance(type, Basic):
         return type.zero
     items = [sample(part, vector) for part in parts(type)]
-    return vector(items) if isinstance(type, Vector) else tuple(items)
+    if isinstance(type, Vector):
+        return vector(items)
+    # The compiler would take a long plain tuple for one of any length.
+    return namedtuple("Sample", [f"field{at}" for at in range(len(items))])(*items)
 
 
 def shape(type: Type) -> Any:

@@ -21,6 +21,8 @@ from redlib.compiler.mr.declarations import Declarations, Routine
 from redlib.compiler.mr.source import Node
 from redlib.compiler.mr.types import Basic, Struct, Type, Vector, has_vector, parts, within
 
+MAX_CHARACTERS = 1 << 21
+
 _RESERVED = {
     *keyword.kwlist,
     *vars(builtins),
@@ -106,6 +108,13 @@ class Module:
     names: Names = field(default_factory=Names)
     globals: dict[str, Variable] = field(default_factory=dict)
     flags: list[Variable] = field(default_factory=list)
+    characters: int = 0
+
+    def spend(self, characters: int, at: Node | Token) -> None:
+        """Code that copies a wide type is far longer than its source, so the total is limited."""
+        self.characters += characters
+        if self.characters > MAX_CHARACTERS:
+            raise self.declared.source.error("the program is too large to translate", at)
 
 
 class Writer:
@@ -196,6 +205,7 @@ class Writer:
             target, value = target.whole, tuple_text(texts)
         if target.whole:
             self.facts.changed_vectors.add(target.whole.type)
+        self.module.spend(len(value), at)
         self.line(f"{target.text} = {value}")
 
 

@@ -11,16 +11,21 @@ from redlib.compiler.cpp.printer import print_function
 from redlib.compiler.ir import types as ir
 from redlib.compiler.java.statements import indented
 from redlib.compiler.mr import library
+from redlib.compiler.mr.program import Reduction
 from redlib.compiler.mr.types import INTEGER, Basic, Type, Vector, parts, shape
 from redlib.compiler.python import unicode
 from redlib.generate.stages import MARK, Stages
+from redlib.reductions import MapUnion, SetIntersection
 
 MOST_ARRAY_KEYS = 1 << 20
+
+_WHOLE_SETS: Reduction = MapUnion(SetIntersection())
+"""For a union, the compiler would take each set apart to suit Java's kernel."""
 
 _PROGRAM = """\
 // {mark}, for Phoenix++. To build and run:
 //
-//   g++ -std=c++17 -O3 -D_LINUX_ -isystem "$PHOENIX_HOME/include" -c {name}.cpp
+//   g++ -std=c++17 -O3 -isystem "$PHOENIX_HOME/include" -c {name}.cpp
 //   g++ {name}.o -L"$PHOENIX_HOME/lib" -lphoenix -pthread -o {name}
 //   ./{name} [--set NAME=VALUE]... INPUT...
 #include "mr_phoenix.h"
@@ -49,7 +54,8 @@ def _program(stages: Stages, name: str) -> str:
     names = CppNames()
     variables = {each.name: names.fresh(each.name) for each in stages.globals}
     expressions = Expressions(names, lambda box: variables.get(stages.global_in(box) or ""))
-    members = [*_traits(stages), "", *print_function(stages.map, "map", expressions)]
+    reduction = stages.program.reduction if stages.program.sums else _WHOLE_SETS
+    members = [*_traits(stages), "", *print_function(stages.map(reduction), "map", expressions)]
     if stages.reduce:
         members += ["", *print_function(stages.reduce, "reduce", expressions)]
     constants, main = [], ["mr::Options options;"]

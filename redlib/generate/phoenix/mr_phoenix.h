@@ -12,6 +12,9 @@
 #include "mr_output.h"
 #include "mr_states.h"
 
+#if defined(__linux__) && !defined(_LINUX_)
+#define _LINUX_
+#endif
 #include "map_reduce.h"
 
 namespace mr {

@@ -275,13 +275,6 @@ Seq<T> seq_copy(Memory& memory, Seq<T> items) {
     return seq_of(memory, items.data, items.size);
 }
 
-template <class T>
-Seq<T> seq_concat(Memory& memory, Seq<T> first, Seq<T> second) {
-    T* joined = memory.allocate<T>(first.size + second.size);
-    std::uninitialized_copy_n(second.data, second.size, std::uninitialized_copy_n(first.data, first.size, joined));
-    return {joined, first.size + second.size};
-}
-
 // A program's slices all step by one.
 template <class T>
 Seq<T> seq_stride(Memory& memory, Seq<T> items, int64_t start, int64_t stop, int64_t) {

@@ -12,6 +12,7 @@ import redlib.runtime.Parsing;
 import redlib.runtime.Raised;
 import redlib.runtime.Texts;
 import redlib.runtime.Unusual;
+import redlib.runtime.Usual;
 
 /** Reads a global from text: fields with spaces between them, of which a vector takes those that the rest leave. */
 final class Fields {
@@ -90,7 +91,7 @@ final class Fields {
                 case "float":
                     return Parsing.toFloat(memory, Texts.of(memory, field));
                 case "bool":
-                    Unusual.unless(field.matches("true|false|1|0"));
+                    Usual.require(field.matches("true|false|1|0"));
                     return field.matches("true|1");
                 default:
                     return field;

@@ -8,20 +8,13 @@ from copy import copy
 from typing import Any
 
 from redlib.compiler.mr.program import Translation
-from redlib.compiler.mr.source import ProgramError, ProgramText, suggestion
+from redlib.compiler.mr.source import ProgramError, suggestion
 from redlib.compiler.mr.types import Basic, Struct
 from redlib.compiler.mr.values import checked, named
 from redlib.engines.base import Run
 from redlib.engines.errors import JobError, describe
 from redlib.job import Job
 from redlib.sources.program_lines import program_lines
-
-__all__ = ["ProgramError", "ProgramJob", "ProgramResult", "load"]
-
-
-def load(path: str | os.PathLike[str], /, **globals: Any) -> ProgramJob:
-    """The job in a `.mr` file, with values for any of its globals. Raises `ProgramError`."""
-    return ProgramJob(Translation(ProgramText.read(os.fspath(path))), globals)
 
 
 class ProgramResult(dict[Any, Any]):
