@@ -1,5 +1,6 @@
 import java.io.File;
 import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,6 +14,9 @@ import org.apache.hadoop.yarn.server.MiniYARNCluster;
  *
  * <p>The minicluster's own configuration gives containers the submitter's class path, which would hide a jar that was
  * never shipped. So clients get only the addresses, and containers only Hadoop's jars.
+ *
+ * <p>Hadoop has no setting for where the shuffle service and application masters listen: they take a free port on every
+ * interface, and are reached through localhost.
  */
 public final class MiniCluster {
     private static final List<String> ADDRESSES = List.of("fs.defaultFS", YarnConfiguration.RM_ADDRESS,
@@ -22,6 +26,8 @@ public final class MiniCluster {
 
     /** Takes the folder, and the class path of containers. */
     public static void main(String[] arguments) throws Exception {
+        PrintStream answer = System.out;
+        System.setOut(System.err); // The daemons log there, and would stall once the pipe was full.
         try {
             Configuration client = clientConf(start(new File("dfs")), arguments[1]);
             try (OutputStream out = Files.newOutputStream(Path.of(arguments[0], "core-site.xml"))) {
@@ -31,7 +37,7 @@ public final class MiniCluster {
             for (String name : List.of("mapred-site.xml", "yarn-site.xml", "hdfs-site.xml")) {
                 Files.copy(Path.of(arguments[0], "core-site.xml"), Path.of(arguments[0], name));
             }
-            System.out.println("ready");
+            answer.println("ready");
             System.in.readAllBytes();
         } catch (Exception | LinkageError e) {
             e.printStackTrace();
