@@ -4,12 +4,12 @@ import importlib.util
 import json
 import os
 import time
-from collections import defaultdict
+from collections import defaultdict, namedtuple
 
 import numpy as np
 import pytest
 
-from redlib import Combine, Job, ListJoin, MapUnion, Minimum, Sum
+from redlib import Combine, Job, ListJoin, MapUnion, Minimum, Sum, parse
 from redlib.compiler import CompileError, compile_mapper
 from tests.compiler.harness import assert_same, define
 
@@ -147,3 +147,28 @@ def test_an_edited_file_is_refused_until_it_is_imported_again(tmp_path):
     path.write_text("def mapper(n):\n    return n + 300\n")
     os.utime(path, (0, 0))
     assert "300L" in compile_mapper(load(), Sum(), [1]).source
+
+
+Point = namedtuple("Point", "x y")
+
+
+@pytest.mark.parametrize(
+    ("mapper", "spec"),
+    [
+        (lambda n: (Point(n, n), 1), "MapUnion(Sum())"),
+        (lambda n: (n, Point(n, n)), "Maximum()"),
+        (lambda n: {Point(n, n)}, "SetUnion()"),
+        (lambda n: (n, Point(n, n)), "Each(Sum(), Largest(2))"),
+        (lambda n: Point(n, n), "Together(n=Count(), top=Largest(2))"),
+    ],
+)
+def test_a_named_tuple_would_not_come_back_as_one(mapper, spec):
+    with pytest.raises(CompileError, match="plain tuple"):
+        compile_mapper(mapper, parse(spec), [1])
+
+
+@pytest.mark.parametrize(
+    "spec", ["MapUnion(Sum())", "Each(Sum(), Maximum())", "Count()", "SkipNone(Each(Sum(), Sum()))"]
+)
+def test_a_named_tuple_that_is_taken_apart_compiles(spec):
+    assert compile_mapper(lambda n: Point(n, n), parse(spec), [1]).source

@@ -13,6 +13,7 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 
 from redlib.compiler.errors import Location
+from redlib.compiler.python.interactive import guesses
 from redlib.compiler.python.values import UnsupportedError
 
 Function = ast.FunctionDef | ast.Lambda
@@ -43,6 +44,9 @@ def definition(function: FunctionType) -> tuple[File, Function]:
         if text and (found := _find(code, code.co_filename, text)):
             return found
         linecache.checkcache(code.co_filename)
+    for guess in filter(None, guesses(code)):
+        if found := _find(code, code.co_filename, guess):
+            return found
     where = f"{code.co_name} ({code.co_filename}, line {code.co_firstlineno})"
     if not text:
         raise UnsupportedError(

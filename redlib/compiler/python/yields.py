@@ -138,6 +138,7 @@ def _fixed(flow: Flow, sequence: Value, length: int) -> Items:
 def _key(flow: Flow, key: Value) -> Expr:
     type = common_type([storable(flow, key)])
     check_hashable(type)
+    _check_unnamed(type)
     if unfit := {"number", "decimal"}.intersection(map(kind, _within(type))):
         raise UnsupportedError(
             "a compiled key cannot be a Decimal; use its text"
@@ -170,11 +171,29 @@ def _leaf(flow: Flow, reduction: Reduction, value: Value) -> Value:
             plain(flow, Call("retype", (), type))
         if kind(type) in ("array", "match", "row"):
             raise UnsupportedError(f"{type} cannot be yielded in compiled code; yield a tuple")
+    if not _takes_apart(reduction):
+        _check_unnamed(common_type([storable(flow, value)]))
     if items := spread(flow, value):
         if rejection(reduction, samples(common_type([items]))):
             return Items(tuple(present(flow, item) for item in items.values))
         return items
     return value
+
+
+def _takes_apart(reduction: Reduction) -> bool:
+    """Whether a tuple that it is given is sure not to be in its result."""
+    if isinstance(reduction, SkipNone):
+        return _takes_apart(reduction.inner)
+    if isinstance(reduction, Together):
+        return all(map(_takes_apart, reduction.parts.values()))
+    if isinstance(reduction, Each):
+        return all(isinstance(part, Count) or rejection(part, [(1,)]) for part in reduction.parts)
+    return isinstance(reduction, Count)
+
+
+def _check_unnamed(type: Type) -> None:
+    if any(isinstance(part, Tuple) and part.names and not part.origins for part in _within(type)):
+        raise UnsupportedError("a named tuple would lose its names in Java; yield a plain tuple")
 
 
 def _inner_pair(flow: Flow, reduction: Reduction, value: Value) -> _Pair | None:
