@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from redlib.engines.base import Explanation, PythonEngine, Run
-from redlib.engines.errors import NotPortableError
+from redlib.engines.errors import EngineError, NotPortableError
 from redlib.engines.serial import Serial
 from redlib.engines.trial import Forecast, Trial
 
@@ -27,13 +27,13 @@ _WORTH_MOVING = 0.8
 class Auto(PythonEngine):
     def run(self, run: Run) -> Any:
         options = _Options(run, may_compile=True)
-        if options.is_plainly_for_jvm() or options.fold_unless_jvm_pays():
+        if options.fold_unless_jvm_takes_over():
             return options.jvm().run(run)
         return run.accumulator.result()
 
     def fold(self, run: Run) -> None:
         options = _Options(run, may_compile=True)
-        if options.is_plainly_for_jvm() or options.fold_unless_jvm_pays():
+        if options.fold_unless_jvm_takes_over():
             options.jvm().fold(run)
 
     def explain(self, run: Run) -> Explanation:
@@ -72,6 +72,16 @@ class _Options:
         if size < (least // _WARM_DISCOUNT if _jvm_may_be_warm() else least):
             return False
         return self._compiles() and (size >= least or self.jvm().startup_seconds(self._run) < 0.1)
+
+    def fold_unless_jvm_takes_over(self) -> bool:
+        """As `fold_unless_jvm_pays`, but True only once the JVM is up and has the class."""
+        if not (self.is_plainly_for_jvm() or self.fold_unless_jvm_pays()):
+            return False
+        with suppress(EngineError):
+            self.jvm().prepare(self._run)
+            return True
+        fold_in_python(self._run)
+        return False
 
     def fold_unless_jvm_pays(self) -> bool:
         """Fold the whole run and return False, or leave the rest for the JVM and return True."""

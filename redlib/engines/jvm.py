@@ -35,6 +35,19 @@ _TABLE_BYTES = 32 << 20
 class Jvm(PythonEngine):
     def __init__(self) -> None:
         self._compiled: tuple[Run, Program | Exception] | None = None
+        self._plan: bytes | None = None
+
+    def prepare(self, run: Run) -> tuple[Program, bytes]:
+        """Start the JVM and build the mapper's class, or raise `EngineError`. Maps no record."""
+        program = self._compile(run)
+        try:
+            if isinstance(program, Exception):
+                raise program
+            runtime.java_class("redlib.kernel.LocalRun")
+            self._plan = self._plan or kernel.plan_bytes(program, run.reduction)
+        except Exception as error:  # Also a JVM that will not start, or a full disk under javac.
+            raise EngineError(f"the jvm engine cannot run this job: {error}") from error
+        return program, self._plan
 
     def run(self, run: Run) -> Any:
         with self._mapped(run, table_bytes=None) as java:
@@ -48,11 +61,9 @@ class Jvm(PythonEngine):
     @contextmanager
     def _mapped(self, run: Run, table_bytes: int | None) -> Iterator[LocalRun]:
         """Java's side of the run, once every record has been mapped there or in Python."""
-        program = self._compile(run)
-        self._compiled = None
-        if isinstance(program, Exception):
-            raise EngineError(f"the jvm engine cannot run this job: {program}") from program
-        java = LocalRun(kernel.plan_bytes(program, run.reduction), run.workers, table_bytes)
+        program, plan = self.prepare(run)
+        self._compiled = self._plan = None
+        java = LocalRun(plan, run.workers, table_bytes)
         feeder = _Feeder(run, java, program.layout)  # It holds what Java reads, until the close.
         try:
             feeder.feed()
@@ -78,7 +89,7 @@ class Jvm(PythonEngine):
 
     def _compile(self, run: Run) -> Program | Exception:
         if self._compiled is None or self._compiled[0] is not run:
-            self._compiled = run, compile_run(run)
+            self._compiled, self._plan = (run, compile_run(run)), None
         return self._compiled[1]
 
 

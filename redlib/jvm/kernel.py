@@ -86,7 +86,10 @@ class LocalRun:
         if isinstance(data, str):
             return self._run.mapFile(spec, data, start, end)
         if isinstance(data, bytes):
-            return self._run.mapBytes(spec, data, start, end)
+            try:
+                return self._run.mapBytes(spec, data, start, end)
+            except java_class("java.lang.OutOfMemoryError") as error:
+                raise KernelError(error) from None
         return self._run.mapLent(spec, _lend(data), start, end)
 
     def wait(self, ticket: object) -> Mapped:
@@ -136,7 +139,7 @@ def _returns_unchanged(value: Any) -> bool:
     """
     kind = type(value)
     if kind is str:
-        return value.isascii() or not _SURROGATE.search(value)  # type: ignore[no-any-return]
+        return value.isascii() or not _SURROGATE.search(value)
     if kind is dict:
         return all(map(_returns_unchanged, value)) and all(map(_returns_unchanged, value.values()))
     if kind in (list, tuple, set, frozenset):

@@ -1,9 +1,11 @@
 """The JVM in this process: whether there can be one, and starting or joining it."""
 
 import os
+import re
 import shlex
 import sys
 import threading
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -18,10 +20,15 @@ _OPTIONS = (
 )
 _HUGE_PAGES = Path("/sys/kernel/mm/transparent_hugepage/enabled")
 
+_LEAST_ADDRESS_SPACE = 8 << 30
+"""With less, a JVM that picks its own sizes may end the whole process as it starts."""
+_OLD_RELEASE = re.compile(rb'^JAVA_VERSION="(1\.\d|9|10)\b', re.MULTILINE)
+
 _lock = threading.Lock()
 _this_thread = threading.local()
 _joined = False
 _forked = False
+_failure: str | None = None
 
 
 class JavaUnavailableError(RuntimeError):
@@ -40,8 +47,26 @@ def obstacle() -> str | None:
         return "this copy of RedLib was built without its Java half; reinstall it with a JDK 17+"
     if _forked:
         return "this process was forked after its JVM started; use the 'spawn' start method"
-    if not is_running() and _jvm_library() is None:
+    return _failure or (None if is_running() else _obstacle_to_starting())
+
+
+def _obstacle_to_starting() -> str | None:
+    home = java_home()
+    if home is None:
         return "no Java was found; install a JDK 17 or later, or set JAVA_HOME"
+    for folder in (home, *home.parents[:2]):  # Java 8 keeps its library deeper.
+        with suppress(OSError):
+            if _OLD_RELEASE.search((folder / "release").read_bytes()):
+                return f"the Java in {folder} is too old; set JAVA_HOME to a JDK 17 or later"
+            break
+    if sys.platform == "linux" and "REDLIB_JVM_OPTIONS" not in os.environ:
+        import resource
+
+        if 0 <= resource.getrlimit(resource.RLIMIT_AS)[0] < _LEAST_ADDRESS_SPACE:
+            return (
+                "`ulimit -v` allows under 8 GiB; raise it, or size the JVM yourself, as in "
+                "REDLIB_JVM_OPTIONS='-Xmx512m -XX:CompressedClassSpaceSize=64m'"
+            )
     return None
 
 
@@ -80,7 +105,7 @@ def _options() -> list[str]:
 
 
 def _join() -> None:
-    global _joined
+    global _joined, _failure
     if reason := obstacle():
         raise JavaUnavailableError(reason)
     import jpype
@@ -90,7 +115,11 @@ def _join() -> None:
             return
         jpype.addClassPath(CORE_JAR)
         if not jpype.isJVMStarted():
-            jpype.startJVM(*_options(), interrupt=False, convertStrings=False)
+            try:
+                jpype.startJVM(*_options(), interrupt=False, convertStrings=False)
+            except (OSError, RuntimeError, ValueError) as error:
+                _failure = f"the JVM did not start ({error}); see JAVA_HOME and REDLIB_JVM_OPTIONS"
+                raise JavaUnavailableError(_failure) from error
             # The JVM waits at exit for the thread that started it. From now on that is a daemon.
             if threading.current_thread() is not threading.main_thread():
                 jpype.JClass("java.lang.Thread").detach()

@@ -98,7 +98,7 @@ def _stretches(items: Iterator[Any]) -> Iterator[Any]:
     head += islice(items, 1)
     is_repeated = len(head) == 2 and head[0] is head[1] and type(head[0]).__hash__ is None
     if spare and (is_repeated or look.has_changed()):
-        yield spare + [*map(_copy, head[1:])]
+        yield [*spare, *map(_copy, head[1:])]
         yield map(_copy, items)
     elif look.has_changed():
         raise changed_error()
