@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
+from greenlet import greenlet
 
 from redlib import (
     Aggregation,
@@ -271,6 +272,13 @@ def test_asyncio_tasks():
 
     asyncio.run(both())
     assert total.reduce() == 4
+
+
+def test_greenlets():
+    total = Reducible(IntegerSum())
+    for _ in range(10_000):
+        greenlet(total.add).switch(1)
+    assert total.reduce() == 10_000
 
 
 def test_memory_is_bounded_with_no_reader():
