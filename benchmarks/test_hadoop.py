@@ -19,14 +19,13 @@ from redlib.jvm.runtime import CORE_JAR, java_home
 WORK = "Hadoop word count"
 COPIES = 5
 ROOT = Path(__file__).parents[1]
-SPLIT_SIZE = 32 << 20
+SPLIT_SIZES = {"two splits": 100_000_000, "six splits": 32 << 20}
 SETTINGS = {
     "fs.defaultFS": "file:///",
     "mapreduce.framework.name": "local",
     "mapreduce.local.map.tasks.maximum": 2,
     "mapreduce.job.reduces": 1,
     "mapreduce.task.io.sort.mb": 100,
-    "mapreduce.input.fileinputformat.split.maxsize": SPLIT_SIZE,
     "mapreduce.client.completion.pollinterval": 100,
 }
 
@@ -38,8 +37,13 @@ def words(line):
         yield word, 1
 
 
+@pytest.fixture(scope="module", params=SPLIT_SIZES)
+def splits(request):
+    return request.param
+
+
 @pytest.fixture
-def java_job(tmp_path):
+def java_job(tmp_path, splits):
     """Runs the job of examples/hadoop/WordCount.java, stock or converted, and reads its output."""
     hadoop = jars.fetch(jars.client())
     files = [
@@ -50,11 +54,13 @@ def java_job(tmp_path):
     jar = tmp_path / "job.jar"
     jar.write_bytes(compile_jar({f.name: f.read_text(encoding="utf-8") for f in files}, hadoop))
     scratch = dict.fromkeys(["hadoop.tmp.dir", "mapreduce.jobtracker.staging.root.dir"], tmp_path)
+    sizes = [f"mapreduce.input.fileinputformat.split.{end}size" for end in ("min", "max")]
+    settings = SETTINGS | scratch | dict.fromkeys(sizes, SPLIT_SIZES[splits])
     command = [
         *(java_home() / "bin/java", "-XX:+UseParallelGC"),
         *("-cp", os.pathsep.join(map(str, [jar, CORE_JAR, *hadoop]))),
         *("HadoopWordCount", data.english(COPIES)),
-        *(f"{name}={value}" for name, value in (SETTINGS | scratch).items()),
+        *(f"{name}={value}" for name, value in settings.items()),
     ]
     outputs = (tmp_path / f"out-{n}" for n in count())
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
@@ -70,16 +76,16 @@ def java_job(tmp_path):
         yield run
 
 
-def test_redlib(race):
+def test_redlib(race, splits):
     job, engine = Job(words, MapUnion(IntegerSum())), Hadoop(properties=SETTINGS)
-    source = Lines(data.english(COPIES), split_size=SPLIT_SIZE)
-    race(WORK, "redlib", lambda: job.run(source, engine=engine), rounds=3)
+    source = Lines(data.english(COPIES), split_size=SPLIT_SIZES[splits])
+    race(f"{WORK}, {splits}", "redlib", lambda: job.run(source, engine=engine), rounds=2)
     driver.close_idle()
 
 
-def test_installed(race, java_job):
-    race(WORK, "stock mapper with install", lambda: java_job("converted"), rounds=3)
+def test_installed(race, splits, java_job):
+    race(f"{WORK}, {splits}", "stock mapper with install", lambda: java_job("converted"), rounds=2)
 
 
-def test_stock(race, java_job):
-    race(WORK, "stock", lambda: java_job("stock"), rounds=1)
+def test_stock(race, splits, java_job):
+    race(f"{WORK}, {splits}", "stock", lambda: java_job("stock"), rounds=1)

@@ -109,6 +109,17 @@ def test_keys_and_values_that_java_cannot_hold():
         assert job.run(range(8), engine=Hadoop(reducers=2), split_size=2) == expected
 
 
+def test_named_tuples_keep_their_class():
+    def points(n):
+        with threading.Lock():
+            yield mappers.Point(0, 0), mappers.Point(n, n)
+            yield "plain", mappers.Point(n, -n)
+
+    result = Job(points, MapUnion(Maximum())).run(range(4), engine="hadoop")
+    assert repr(result["plain"]) == "Point(x=3, y=-3)"
+    assert [key.x for key in result if key != "plain"] == [0]
+
+
 def test_a_reduction_in_python_with_no_keys_keeps_order():
     job = Job(str, Combine(lambda first, second: first + second))
     assert job.run(range(12), engine="hadoop", split_size=5) == "01234567891011"

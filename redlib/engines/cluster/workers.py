@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from fractions import Fraction
+from datetime import date, datetime, timezone
+from decimal import Decimal
 from itertools import islice
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -31,7 +32,7 @@ MOST_RECORDS = 1_000_000
 """A state can grow under few keys, as a set does, so the number of records is capped too."""
 _MOST_FAILURES = 1000
 _BLOCK_KEYS = 4096
-_FRACTION_TAG = b"\xd8\x1e\x82"
+_SCALARS = frozenset({type(None), bool, int, float, str, bytes, date})
 
 
 class RecordFailed(Exception):
@@ -162,19 +163,21 @@ def state_messages(accumulator: Accumulator[Any, Any]) -> Iterator[Message]:
 
 def _for_java(value: Any) -> bytes | None:
     try:
-        data = codec.dumps(value)
-    except (TypeError, ValueError):
+        return codec.dumps(value) if _is_plain(value) else None
+    except (TypeError, ValueError, RecursionError):
         return None
-    # Java has no fractions. Looking for their tag first spares nearly every value the walk.
-    return None if _FRACTION_TAG in data and _holds_fraction(value) else data
 
 
-def _holds_fraction(value: Any) -> bool:
-    if isinstance(value, dict):
-        return _holds_fraction(list(value.items()))
-    if isinstance(value, list | tuple | set | frozenset):
-        return any(map(_holds_fraction, value))
-    return isinstance(value, Fraction)
+def _is_plain(value: Any) -> bool:
+    """Whether Java would give the value back as it is, and not a named tuple as a tuple, say."""
+    kind = type(value)
+    if kind is dict:
+        return _is_plain(list(value)) and _is_plain(list(value.values()))
+    if kind in (list, tuple, set, frozenset):
+        return _SCALARS.issuperset(map(type, value)) or all(map(_is_plain, value))
+    if kind is datetime:
+        return value.tzinfo is None or type(value.tzinfo) is timezone
+    return kind in _SCALARS or (kind is Decimal and value.is_finite())
 
 
 def _pickled(pickler: pickling.Pickler, form: Any) -> bytes:
