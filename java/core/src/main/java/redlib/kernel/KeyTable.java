@@ -45,6 +45,9 @@ final class KeyTable {
             highs = new long[rest.length];
         }
         int kind = batch.kind;
+        if (kind == KeyVector.INTEGER && smallIntegers.findAll(batch.keys, from, to, slots)) {
+            return;
+        }
         if (kind == KeyVector.INTEGER && smallIntegers.cover(batch.keys, from, to, size())) {
             int count = smallIntegers.find(batch.keys, from, to, slots, rest);
             settle(batch, count, slots);

@@ -13,9 +13,28 @@ final class SmallIntegers {
     private int lowBits;
     private int highBits;
     private long rowsSeen;
+    private boolean wasComplete;
 
     long weight() {
         return (long) Integer.BYTES * slotAt.length;
+    }
+
+    /** Sets the slots of a batch of small ints in one loop, and tells whether they were all known, as they soon are. */
+    boolean findAll(long[] keys, int from, int to, int[] slots) {
+        int[] known = slotAt;
+        if (highBits > 0 || !wasComplete) {
+            return false;
+        }
+        for (int row = from; row < to; row++) {
+            long key = keys[row];
+            int slot = known[(int) key & known.length - 1];
+            if (slot == 0 || key >>> lowBits != 0) {
+                wasComplete = false;
+                return false;
+            }
+            slots[row] = slot;
+        }
+        return true;
     }
 
     /** Makes room for a batch's keys, and tells whether it could without growing out of proportion to the work. */
@@ -49,6 +68,7 @@ final class SmallIntegers {
             slots[row] = slot;
             missing |= slot - 1;
         }
+        wasComplete = missing >= 0;
         int count = 0;
         for (int row = from; missing < 0 && row < to; row++) {
             others[count] = row;
