@@ -181,6 +181,10 @@ class BuiltIn(Aggregation[V, S, R]):
             state = self.add_unchecked(state, batch)
         return state
 
+    def add_entries(self, table: dict[Any, S], entries: dict[Any, Any]) -> bool:
+        """Add a large map's values to the states under its keys, if there is a quick way."""
+        return False
+
     def finish_outermost(self, state: S) -> R:
         """`finish`, when this reduction is not nested in another."""
         return self.finish(state)

@@ -63,11 +63,14 @@ if type(item) is tuple:
 {entry}
         continue
 elif type(item) is dict:
+    {whole}
     {check}
 {entries}
     continue
 reduction.add(state, item)
 """
+
+_WHOLE = "if len(item) > 64 and leaf.add_entries(state, item): continue"
 
 _ENTRIES = """
 for key{level}, value in {source}.items():
@@ -177,6 +180,7 @@ def _body(depth: int, shortcut: str, batched: bool, atomic: bool) -> str:
     return _ITEM.format(
         keys=key_names(depth),
         entry=_nested(entry, 2),
+        whole=_WHOLE if depth == 1 else "",
         check="reduction.check(state, item)" if atomic else "",
         entries=_nested(_entries(1, depth, entry), 1),
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any, TypeVar, cast
 
@@ -16,12 +17,21 @@ from redlib.reductions.totals import (
     rounded,
     to_terms,
 )
+from redlib.reductions.values import PLAIN_KEYS
 
 V = TypeVar("V")
 S = TypeVar("S")
 R = TypeVar("R")
 
 _ZEROS: dict[type | None, Total] = {float: Total(0, 1, 0.0), Decimal: Total(0, 1, Decimal(0))}
+
+
+def _sum_if_ints(values: Iterable[Any]) -> int | None:
+    try:
+        total = sum(values)
+    except (TypeError, ValueError, ArithmeticError, Warning):
+        return None
+    return total if type(total) is int else None  # Any other kind would have left its mark.
 
 
 class _Totalling(Numeric[V, S, R]):
@@ -80,14 +90,17 @@ class SumOf(_Totalling[V, Exact, R]):
         return state + value if type(value) is int else self._plus(state, value)
 
     def add_unchecked(self, state: Exact, values: Any) -> Exact:
-        if type(values[0]) is int:
-            try:
-                total = sum(values)
-            except (TypeError, ValueError, ArithmeticError, Warning):
-                total = None
-            if type(total) is int:  # Any other kind of value would have left its mark.
-                return state + total
+        if type(values[0]) is int and (total := _sum_if_ints(values)) is not None:
+            return state + total
         return super().add_unchecked(state, values)
+
+    def add_entries(self, table: dict[Any, Exact], entries: dict[Any, Any]) -> bool:
+        # These checks also bring the keys and values into the cache, many at a time.
+        if not PLAIN_KEYS.issuperset(map(type, entries)) or _sum_if_ints(entries.values()) is None:
+            return False
+        for key, value in entries.items():
+            table[key] = table.get(key, 0) + value
+        return True
 
     def add_batch(self, state: Exact, values: list[V]) -> Exact:
         return state + exact_sum(values)

@@ -132,6 +132,16 @@ def test_more_values_than_wait_at_once():
     assert MapUnion(both).reduce_all(("k", value) for value in np.array(values)) == {"k": expected}
 
 
+def test_large_maps_of_ints_with_one_odd_entry():
+    ones = dict.fromkeys(range(100), 1)
+    accumulator = MapUnion(redlib.Sum()).accumulator()
+    odd = [{0: np.int64(2**62)}, {1: 0.5}, {2: True}, {float("nan"): 1}]
+    accumulator.add_all([ones | entry for entry in odd for _ in range(2)])
+    with pytest.raises(TypeError, match=r"None.*\[99\]"):
+        accumulator.add_all([ones | {99: None}])
+    assert accumulator.result() == dict.fromkeys(ones, 8) | {0: 2**63 + 6, 1: 7.0, math.nan: 2}
+
+
 @pytest.mark.parametrize("keys", [3, 20_000])
 def test_maps_of_few_and_of_many_keys(keys):
     maps = [{(at * 7 + step) % keys: at for step in range(3)} for at in range(12_000)]
