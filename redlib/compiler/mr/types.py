@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from redlib.compiler.python.data import LONGEST_TUPLE
+
 
 @dataclass(frozen=True)
 class Basic:
@@ -95,6 +97,8 @@ def sample(type: Type, vector: Callable[[Any], Any] = list) -> Any:
     items = [sample(part, vector) for part in parts(type)]
     if isinstance(type, Vector):
         return vector(items)
+    if len(items) <= LONGEST_TUPLE:
+        return tuple(items)
     # The compiler would take a long plain tuple for one of any length.
     return namedtuple("Sample", [f"field{at}" for at in range(len(items))])(*items)
 

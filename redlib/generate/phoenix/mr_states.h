@@ -108,7 +108,8 @@ public:
         double error = rounding_error(high_, value, high);
         double low = low_ + error;
         used_ = true;
-        if (__builtin_expect(rounding_error(low_, error, low) == 0, 1)) {
+        // A sum is exact if taking either term away gives the other.
+        if (__builtin_expect(low - low_ == error && low - error == low_, 1)) {
             high_ = high;
             low_ = low;
         } else {

@@ -294,7 +294,8 @@ Seq<T> seq_repeat(Memory& memory, Seq<T> items, int64_t times) {
 
 template <class T>
 MR_INLINE List<T>* list_empty(Memory& memory) {
-    return new (memory.allocate<List<T>>(1)) List<T>{memory.allocate<T>(8), 0, 8};
+    auto* list = reinterpret_cast<List<T>*>(memory.allocate<char>(sizeof(List<T>) + 8 * sizeof(T)));
+    return new (list) List<T>{reinterpret_cast<T*>(list + 1), 0, 8};
 }
 
 template <class T>
