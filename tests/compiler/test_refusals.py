@@ -81,6 +81,30 @@ def test_a_variable_may_not_outlive_a_turn_of_a_loop_over_a_set():
         compile_mapper(mapper, SUMS, ["a"])
 
 
+def test_a_helper_may_change_only_its_own_lists_in_a_loop_over_a_set():
+    def rank(seen, word):
+        seen.append(word)
+        return len(seen)
+
+    def shared(line):
+        seen = []
+        for word in set(line.split()):
+            yield word, rank(seen, word)
+
+    def doubled(word):
+        letters = []
+        letters.append(word)
+        return 2 * len(letters)
+
+    def own(line):
+        for word in set(line.split()):
+            yield word, doubled(word)
+
+    with pytest.raises(CompileError, match="depends on the order of a set"):
+        compile_mapper(shared, SUMS, ["a"])
+    assert Job(own, SUMS).run(["a b a"], engine="jvm") == {"a": 2, "b": 2}
+
+
 def test_yields_that_the_reduction_takes_only_apart_are_refused():
     def mapper(line):
         yield line

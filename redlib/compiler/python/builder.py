@@ -59,6 +59,8 @@ class Builder:
         self.block: list[Stmt] = []
         self.site: tuple[Hashable, ...] = ()
         """The expression being compiled, and the calls that led to it."""
+        self.sealed: Origins = frozenset()
+        """Containers that may not change here, since the order of the changes would be a set's."""
 
     def emit(self, statement: Stmt) -> None:
         self.facts.statements += 1
@@ -110,6 +112,7 @@ class Builder:
     def made_here(self, type: Sequence | Table) -> Type:
         """The type to give a new container, given what it is later made to hold."""
         origin = self.site, kind(type)
+        self.sealed -= {origin}
         own = replace(type, origins=frozenset([origin]))
         return self._learn(origin, own)
 
@@ -125,6 +128,10 @@ class Builder:
             raise UnsupportedError(
                 "a compiled mapper cannot change its record or a value that it captured; "
                 "yield what you want to keep, or change a copy"
+            )
+        if wanted.origins & self.sealed:
+            raise UnsupportedError(
+                "this change depends on the order of a set; loop over sorted(...) of it"
             )
         assert isinstance(container.type, Sequence | Table)
         if self.widen(wanted.origins, wanted) or join(container.type, wanted) != container.type:

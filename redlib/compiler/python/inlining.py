@@ -59,6 +59,15 @@ class _Call:
         self._flow.region(self._name, partial(self._run, lambda _: None, shielded))
 
     def _run(self, give: Deliver, consumer: Consumer | None, end: Meeting) -> None:
+        flow, sealed = self._flow, self._flow.sealed
+        if flow.unordered_depth and not self._function.is_prelude:
+            flow.sealed = frozenset(flow.facts.containers)
+        try:
+            self._run_body(give, consumer, end)
+        finally:
+            flow.sealed = sealed
+
+    def _run_body(self, give: Deliver, consumer: Consumer | None, end: Meeting) -> None:
         flow, function, node = self._flow, self._function, self._function.node
         scope = Scope(flow.new_scope(), self.outline.names, function.outer, self.outline.unstable)
         for name, value in self._arguments.items():
