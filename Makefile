@@ -23,7 +23,7 @@ lint: $(VENV)/test.ready $(VENV)/lint.ready
 java-check:
 	$(GRADLE) --no-daemon check
 
-slow-test: $(VENV)/test.ready
+slow-test: $(VENV)/test.ready $(VENV)/slow.ready
 	$(BIN)/python -m pytest -m slow
 
 bench: $(VENV)/test.ready $(VENV)/bench.ready

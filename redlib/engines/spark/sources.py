@@ -73,7 +73,7 @@ class Distributed(Source[Any]):
     @property
     def java_rdd(self) -> Any:
         """The records, for a compiled mapper."""
-        return self._data._jrdd if self._columns is None else self._data._jdf.javaRDD()
+        return self._data._jrdd if self._columns is None else self._data._jdf.toDF().javaRDD()
 
     def obstacle(self) -> str | None:
         """What keeps a compiled mapper from reading these records, if anything."""

@@ -37,7 +37,9 @@ final class Steps<T> implements Iterator<T> {
                 }
             }
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw forDriver(new UncheckedIOException(e));
+        } catch (RuntimeException e) {
+            throw forDriver(e);
         }
         return !ready.isEmpty();
     }
@@ -48,5 +50,17 @@ final class Steps<T> implements Iterator<T> {
             throw new NoSuchElementException();
         }
         return ready.remove();
+    }
+
+    /** The driver lacks the classes that only executors were sent, and would drop all of an error that holds one. */
+    private static RuntimeException forDriver(RuntimeException error) {
+        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+            if (cause.getClass().getClassLoader() == Steps.class.getClassLoader()) {
+                RuntimeException plain = new RuntimeException(cause.toString());
+                plain.setStackTrace(cause.getStackTrace());
+                return plain;
+            }
+        }
+        return error;
     }
 }

@@ -1,0 +1,221 @@
+import os
+import signal
+import sys
+import threading
+import time
+from fractions import Fraction
+from importlib import import_module
+from operator import add
+from pathlib import Path
+
+import numpy
+import pytest
+
+from redlib import (
+    ArrayRows,
+    Combine,
+    Count,
+    EngineError,
+    FloatAverage,
+    IntegerSum,
+    Job,
+    JobError,
+    Lines,
+    ListJoin,
+    MapUnion,
+    Minimum,
+    Spark,
+    Sum,
+    read_result,
+)
+from redlib.engines.spark import stages
+from redlib.engines.spark.outfit import outfit_of
+from redlib.jvm import JavaReduction
+from tests.engines import mappers
+from tests.engines.scripts import run_script, wait_until_gone
+from tests.engines.suite import EngineSuite, means, save, weather_lines
+from tests.jvm.test_bridge import gcd_classes  # noqa: F401
+from tests.spark.sessions import LOOPBACK, listening_addresses
+
+
+class TestSpark(EngineSuite):
+    engine = "spark"
+
+
+class TestShipping:
+    """`test_cluster` runs these again."""
+
+    def test_broadcasts_and_accumulators(self, spark):
+        scale, seen = spark.sparkContext.broadcast(3), spark.sparkContext.accumulator(0)
+
+        def scaled(number):
+            seen.add(1)
+            yield number * scale.value
+
+        reduction = Combine(lambda first, second: max(first, second, key=lambda n: n % scale.value))
+        assert Job(scaled, IntegerSum()).run(range(5), engine=Spark(spark)) == 30
+        assert seen.value == 5
+        assert Job(abs, reduction).run([4, 5, 6], engine=Spark(spark), split_size=1) == 5
+
+    def test_a_module_that_was_edited(self, spark, tmp_path, monkeypatch):
+        monkeypatch.syspath_prepend(tmp_path)
+        (tmp_path / "edited").mkdir()
+        (tmp_path / "edited/__init__.py").touch()
+        for factor in (2, 30):
+            (tmp_path / "edited/rule.py").write_text(
+                f"class Rule:\n    def __call__(self, n):\n        return n * {factor}\n"
+            )
+            for name in ("edited", "edited.rule"):
+                monkeypatch.delitem(sys.modules, name, raising=False)
+            job = Job(import_module("edited.rule").Rule(), IntegerSum())
+            assert job.run(range(4), engine=Spark(spark), split_size=1) == 6 * factor
+
+    def test_a_reduction_written_in_java(self, spark, gcd_classes):  # noqa: F811
+        def pairs(number):
+            yield number % 2, number * 6
+
+        job, engine = Job(pairs, MapUnion(JavaReduction("Gcd()", gcd_classes))), Spark(spark)
+        assert job.run(range(1, 20), engine=engine, split_size=5) == {0: 12, 1: 6}
+        assert engine.last_job.in_java == 19
+
+
+def test_a_new_session_listens_only_on_loopback(spark):
+    assert listening_addresses() == {LOOPBACK}
+    assert spark.sparkContext.uiWebUrl is None
+
+
+def test_a_compiled_job_starts_no_python(spark, tmp_path, monkeypatch):
+    monkeypatch.setattr(spark.sparkContext, "pythonExec", str(tmp_path / "no-python"))
+    lines = weather_lines(500)
+    source = Lines(save(tmp_path / "weather.txt", lines))
+    assert Job(mappers.readings, MapUnion(FloatAverage())).run(source, engine="spark") == means(
+        lines
+    )
+    with pytest.raises(EngineError, match="no-python"):
+        Job(mappers.readings_in_python, MapUnion(FloatAverage())).run(source, engine="spark")
+
+
+def test_an_array():
+    job = Job(lambda row: (int(row[0]) % 2, row[1]), MapUnion(Sum()))
+    source = ArrayRows(numpy.arange(3000.0).reshape(-1, 3))
+    assert job.run(source, engine="spark") == job.run(source, engine="serial")
+
+
+@pytest.mark.parametrize(
+    ("mapper", "reduction", "expected"),
+    [
+        (lambda n: 10 // n, IntegerSum(), 23),
+        (lambda n: [10 // n], ListJoin(), [10, 5, 3, 2, 2, 1]),
+        (lambda n: str(10 // n), Combine(add), "1053221"),
+        (lambda n: Fraction(1, n) if n % 3 else 1 // n, Sum(), Fraction(39, 20)),
+    ],
+    ids=["compiled", "ordered", "python", "not for Java"],
+)
+def test_a_tree_of_merges(mapper, reduction, expected, monkeypatch):
+    monkeypatch.setattr(stages, "FAN_IN", 2)
+    job, errors = Job(mapper, reduction), []
+    records = [1, 2, 3, 0, 4, 5, 6]
+    assert job.run(records, engine="spark", split_size=1, on_error=errors.append) == expected
+    assert [error.number for error in errors] == [3]
+
+
+def test_a_large_result_comes_a_partition_at_a_time(spark, tmp_path):
+    def padded(number):
+        yield str(number) * 40, 1
+
+    job, engine = Job(padded, MapUnion(Count())), Spark(partitions=2)
+    job.write(range(100_000, 180_000), tmp_path / "out", engine=engine)
+    expected = {str(number) * 40: 1 for number in range(100_000, 180_000)}
+    assert dict(read_result(tmp_path / "out")) == expected
+    assert spark.sparkContext._jsc.getPersistentRDDs().isEmpty()
+    assert {path.suffix for path in outfit_of(spark.sparkContext).folder.iterdir()} == {".jar"}
+
+
+def test_a_job_that_java_keeps_handing_back_runs_again_in_python(tmp_path):
+    def halves(line):
+        yield "sum", int(line) // 2
+
+    engine, source = Spark(), Lines(save(tmp_path / "big.txt", [str(2**70)] * 110_000))
+    job = Job(halves, MapUnion(IntegerSum()))
+    assert job.run(source, engine=engine, workers=1) == {"sum": 2**69 * 110_000}
+    assert engine.last_job.in_python == 110_000
+
+
+def test_values_that_cannot_be_merged():
+    with pytest.raises(JobError, match="Minimum"):
+        Job(lambda value: value, Minimum()).run([1, "a"], engine="spark", split_size=1)
+
+
+def test_a_worker_that_dies():
+    with pytest.raises(EngineError, match="Spark's job failed"):
+        Job(lambda _: os._exit(1), Count()).run([1], engine="spark")
+
+
+def test_workers_have_the_callers_surroundings(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("FACTOR", "3")
+    save(tmp_path / "offset.txt", ["4"])
+    job = Job(lambda n: n * int(os.environ["FACTOR"]) + int(Path("offset.txt").read_text()), Sum())
+    assert job.run([2], engine="spark") == 10
+
+
+def test_ctrl_c_stops_the_tasks(spark, tmp_path):
+    def waiting(_):
+        (tmp_path / str(os.getpid())).touch()
+        time.sleep(600)
+
+    def interrupt():
+        while not any(tmp_path.iterdir()):
+            time.sleep(0.02)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    threading.Thread(target=interrupt, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        Job(waiting, Count()).run([1], engine="spark")
+    wait_until_gone(int(next(tmp_path.iterdir()).name))
+    assert Job(abs, Sum()).run([-2], engine="spark") == 2
+
+
+def test_bad_arguments():
+    with pytest.raises(TypeError, match="SparkSession or a SparkContext, not 'yarn'"):
+        Spark("yarn")
+    with pytest.raises(ValueError, match="partitions"):
+        Spark(partitions=0)
+
+
+def test_spark_remote_is_refused_and_explain_starts_nothing(tmp_path):
+    script = """
+        import os, pyspark, redlib
+        job = redlib.Job(abs, redlib.Sum())
+        print(job.explain([1], engine="spark").reason)
+        os.environ["SPARK_REMOTE"] = "local"
+        try:
+            job.run([1], engine="spark")
+        except redlib.EngineError as error:
+            print(error)
+        assert pyspark.SparkContext._gateway is None
+    """
+    explained, refused = run_script(script, tmp_path).splitlines()
+    assert "a new local Spark" in explained
+    assert refused.startswith("Spark Connect has no RDDs")
+
+
+@pytest.mark.slow
+def test_a_new_session_is_quiet_and_can_be_stopped(tmp_path):
+    script = """
+        import signal, pyspark, redlib
+        job = redlib.Job(lambda n: 1 // n, redlib.Sum())
+        try:
+            job.run([1, 0], engine="spark")
+        except redlib.JobError as error:
+            print(error.number)
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+        context = pyspark.SparkContext.getOrCreate()
+        context.stop()
+        try:
+            job.run([1], engine=redlib.Spark(context))
+        except redlib.EngineError as error:
+            print(error)
+        print(job.run([1, 1], engine="spark"))
+    """
+    assert run_script(script, tmp_path) == "1\nthis Spark session has been stopped\n2\n"

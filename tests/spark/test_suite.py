@@ -1,5 +1,0 @@
-from tests.engines.suite import EngineSuite
-
-
-class TestSpark(EngineSuite):
-    engine = "spark"
