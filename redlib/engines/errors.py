@@ -67,12 +67,22 @@ def _pickled(error: BaseException) -> bytes | None:
     """The exception as a pickle that is known to load and to keep its message."""
     from redlib.engines import pickling
 
-    for form in (error, _WithoutInit(error)):
+    for form in (error, _Unregistered(error), _WithoutInit(error)):
         with suppress(Exception):
             data = pickling.dumps(form)
             if describe(pickling.loads(data)) == describe(error):
                 return data
     return None
+
+
+class _Unregistered:
+    """Pickles an exception in its own way, though `copyreg` has another, as Dask installs."""
+
+    def __init__(self, error: BaseException) -> None:
+        self.error = error
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        return self.error.__reduce__()
 
 
 class _WithoutInit:

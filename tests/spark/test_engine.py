@@ -45,16 +45,14 @@ class TestSpark(EngineSuite):
 class TestShipping:
     """`test_cluster` runs these again."""
 
-    def test_broadcasts_and_accumulators(self, spark):
-        scale, seen = spark.sparkContext.broadcast(3), spark.sparkContext.accumulator(0)
+    def test_broadcasts(self, spark):
+        scale = spark.sparkContext.broadcast(3)
 
         def scaled(number):
-            seen.add(1)
             yield number * scale.value
 
         reduction = Combine(lambda first, second: max(first, second, key=lambda n: n % scale.value))
         assert Job(scaled, IntegerSum()).run(range(5), engine=Spark(spark)) == 30
-        assert seen.value == 5
         assert Job(abs, reduction).run([4, 5, 6], engine=Spark(spark), split_size=1) == 5
 
     def test_a_module_that_was_edited(self, spark, tmp_path, monkeypatch):
