@@ -10,7 +10,7 @@ from redlib import FloatAverage, Job, Lines, MapUnion, Spark
 from redlib.engines.spark.session import default_context
 from redlib.spark import reduce_by_key
 
-ROWS = 10_000_000
+ROWS = 4_000_000
 WORK = "mean by key on Spark"
 MEANS = MapUnion(FloatAverage())
 

@@ -65,6 +65,8 @@ class Reach:
         module = sys.modules.get(name or "")
         if module is None or package == "__main__":
             return True
+        if package in ("pyspark", "py4j"):  # Spark loads these from its own folder.
+            return False
         file = vars(module).get("__file__") or ""
         if "site-packages" in file or "dist-packages" in file:
             return package == self._package != "redlib"

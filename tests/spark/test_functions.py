@@ -17,12 +17,6 @@ from redlib.testing import same
 WORKER_ERRORS = (Py4JJavaError, PythonException)
 
 
-@dataclass(frozen=True)
-class Place:
-    name: str
-    region: str | None = None
-
-
 class TestFunctions:
     def test_reduce(self, spark):
         numbers = spark.sparkContext.parallelize([1e16, 1.0, -1e16, 11], 3)
@@ -40,6 +34,11 @@ class TestFunctions:
             redlib.spark.reduce(spark.sparkContext.parallelize([1, "two"], 2), Sum())
 
     def test_keys_group_by_equality(self, spark):
+        @dataclass(frozen=True)
+        class Place:
+            name: str
+            region: str | None = None
+
         def keys(_):
             nan = float("nan")
             yield from [1, 1.0, True, Decimal(1), 0.0, -0.0, nan, "red", None, (nan, None)]

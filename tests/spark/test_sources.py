@@ -5,6 +5,7 @@ import gzip
 import json
 import math
 import threading
+from dataclasses import dataclass
 from datetime import date
 
 import pytest
@@ -130,6 +131,15 @@ class TestRddsAndDataFrames:
         keys = spark.sparkContext.parallelize([Row(a=1, b=None), (1, None), Row(a=2, b=None)], 3)
         result = Job(lambda key: (key, 1), MapUnion(Count())).run(keys)
         assert result == {(1, None): 2, (2, None): 1}
+
+    def test_a_class_of_the_script_stays_one_class(self, spark):
+        @dataclass(frozen=True)
+        class Parity:
+            odd: int
+
+        keys = spark.sparkContext.parallelize(range(8), 4).map(lambda n: Parity(n % 2))
+        result = Job(lambda key: (key, 1), MapUnion(Count())).run(keys)
+        assert result == {Parity(0): 4, Parity(1): 4}
 
     @pytest.mark.parametrize("in_python", [False, True])
     def test_a_failing_record_is_named(self, spark, in_python):

@@ -2,7 +2,6 @@
 
 import importlib
 import os
-import pickle
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -13,6 +12,9 @@ def self_contained(
 ) -> Callable[[int, Iterator[Any]], Iterable[Any]]:
     """Nested functions are pickled by value, so these may use nothing else of this package."""
 
+    def load() -> Any:
+        return importlib.import_module("redlib.engines.spark.pickles").load_in_worker(pickled)
+
     def as_the_caller(index: int, items: Iterator[Any]) -> Iterator[Any]:
         """Workers are reused, also for the user's own jobs, so the surroundings are put back."""
         sys.path[:] = dict.fromkeys([*setting["path"], *sys.path])
@@ -20,7 +22,7 @@ def self_contained(
         os.chdir(setting["folder"])
         os.environ.update(setting["env"])
         try:
-            yield from pickle.loads(pickled)(index, items)
+            yield from load()(index, items)
         finally:
             os.environ.clear()
             os.environ.update(environment)
@@ -47,7 +49,7 @@ def self_contained(
             copies = importlib.import_module("redlib.jvm.java_reduction").COPIES
             for entry, name in setting["jars"].items():
                 copies[entry] = os.path.realpath(SparkFiles.get(name))
-        yield from pickle.loads(pickled)(index, items)
+        yield from load()(index, items)
 
     def forget_older_modules(prefix: str, current: str | None) -> None:
         older = tuple(path for path in sys.path if path.startswith(prefix) and path != current)

@@ -2,24 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
+from collections.abc import Iterable
+from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from redlib.engines.base import Engine, Explanation, Run
-from redlib.engines.cluster import gather, messages
-from redlib.engines.cluster.plan import Plan, choose_plan
-from redlib.engines.cluster.tasks import NeedsPython, Spool, Tasks
-from redlib.engines.errors import EngineError
-from redlib.engines.mutation import refuse_writer
-from redlib.engines.spark import monitor, session
-from redlib.engines.spark.outfit import outfit_of
-from redlib.engines.spark.sources import Distributed
-from redlib.engines.spark.stages import Stages
 from redlib.sources import is_sparks
 
+# The rest is imported by the methods, which keeps `from redlib import *` quick.
 if TYPE_CHECKING:
+    from redlib.engines.spark.monitor import Report
+    from redlib.engines.spark.session import Context
     from redlib.sources.base import Source
 
 
@@ -37,59 +30,43 @@ class Spark(Engine):
         self._context = _context_given(session)
         self.partitions = check_partitions(partitions)
         self.shared_files = shared_files
-        self.last_job: monitor.Report | None = None
+        self.last_job: Report | None = None
         """Where the records of the latest job were mapped, once it has succeeded."""
 
     def open_source(self, source: Source[Any] | Iterable[Any]) -> Source[Any]:
+        from redlib.engines.spark.sources import Distributed
+
         return Distributed(source) if is_sparks(source) else super().open_source(source)
 
     def run(self, run: Run) -> Any:
-        with closing(self._results(run)) as results:
-            return gather.whole(results)
+        from redlib.engines.cluster import gather
+        from redlib.engines.spark.submission import results
+
+        with closing(results(self, self._context_for(run), run)) as pieces:
+            return gather.whole(pieces)
 
     def write(self, run: Run, folder: str) -> None:
-        with closing(self._results(run)) as results:
-            gather.write(results, folder)
+        from redlib.engines.cluster import gather
+        from redlib.engines.spark.submission import results
+
+        with closing(results(self, self._context_for(run), run)) as pieces:
+            gather.write(pieces, folder)
 
     def explain(self, run: Run) -> Explanation:
+        from redlib.engines.spark import session
+        from redlib.engines.spark.submission import plan_for
+
         context = self._context_for(run) or session.running_context()
         if context is not None:
             where = f"the Spark session at {context.master}"
         else:
             where = "spark-submit's cluster" if session.is_submitted() else "a new local Spark"
-        return _plan(run).explain("spark", where, unkeyed="in a tree of merges")
+        return plan_for(run).explain("spark", where, unkeyed="in a tree of merges")
 
-    def _context_for(self, run: Run) -> session.Context:
+    def _context_for(self, run: Run) -> Context:
+        from redlib.engines.spark.sources import Distributed
+
         return run.source.context if isinstance(run.source, Distributed) else self._context
-
-    def _results(self, run: Run) -> Generator[Any, None, None]:
-        refuse_writer(run.mapper)
-        plan = _plan(run)
-        self.last_job = None
-        context = self._context_for(run) or session.default_context()
-        with _translated(), closing(Spool(outfit_of(context).folder)) as spool:
-            if isinstance(run.source, Distributed):
-                tasks: Tasks | Distributed = run.source
-            else:
-                tasks = Tasks(run, spool, run.workers_asked or context.defaultParallelism)
-            try:
-                yield from self._submit(context, run, plan, tasks, spool)
-                return
-            except NeedsPython as need:
-                plan = plan.in_python(str(need))
-            yield from self._submit(context, run, plan, tasks, spool)
-
-    def _submit(
-        self, context: Any, run: Run, plan: Plan, tasks: Tasks | Distributed, spool: Spool
-    ) -> Iterator[Any]:
-        with closing(outfit_of(context).new_driver()) as driver:
-            driver.begin(context._jsc, plan.spec, plan.keyed, plan.ordered)
-            last = Stages(context, driver, run, plan, spool, self).build(tasks)
-            driver.submit(last)
-            self.last_job = monitor.wait(driver, run, plan, tasks)
-            blocks = _blocks(driver, last.getNumPartitions(), spool.path.with_suffix(".blocks"))
-            with closing(blocks):
-                yield from gather.results(run, plan, tasks, blocks)
 
 
 def check_partitions(partitions: int | None) -> int | None:
@@ -98,34 +75,10 @@ def check_partitions(partitions: int | None) -> int | None:
     return partitions
 
 
-def _context_given(given: object) -> session.Context:
-    context = session.context_of(given)
+def _context_given(given: object) -> Context:
+    from redlib.engines.spark.session import context_of
+
+    context = context_of(given)
     if context is None and given is not None:
         raise TypeError(f"Spark takes a SparkSession or a SparkContext, not {given!r:.80}")
     return context
-
-
-def _plan(run: Run) -> Plan:
-    return choose_plan(run, run.source.obstacle() if isinstance(run.source, Distributed) else None)
-
-
-def _blocks(driver: Any, partitions: int, path: Path) -> Generator[gather.Block, None, None]:
-    try:
-        for partition in range(partitions):
-            driver.save(partition, str(path))
-            with path.open("rb") as file:
-                while file.peek(1):
-                    yield messages.receive(file)
-    finally:
-        path.unlink(missing_ok=True)
-
-
-@contextmanager
-def _translated() -> Iterator[None]:
-    """Spark refused a call, as it does for a `textFile` that does not exist."""
-    from py4j.protocol import Py4JJavaError
-
-    try:
-        yield
-    except Py4JJavaError as error:
-        raise EngineError(f"Spark failed: {error.java_exception.toString()}") from error

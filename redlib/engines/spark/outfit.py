@@ -19,6 +19,7 @@ from redlib.engines import pickling
 from redlib.engines.cluster import code
 from redlib.engines.errors import EngineError
 from redlib.engines.spark.bootstrap import self_contained
+from redlib.engines.spark.pickles import share_classes
 from redlib.engines.spark.session import Context, is_local
 from redlib.jvm import javac, runtime
 
@@ -45,6 +46,7 @@ class Outfit:
     """Spark never takes a file back or replaces it, so each is named by its content's hash."""
 
     def __init__(self, context: Context) -> None:
+        share_classes()
         self._context = weakref.proxy(context)
         # Spark's own folder is removed even if this process is killed.
         self.folder = Path(tempfile.mkdtemp(prefix="redlib-", dir=context._temp_dir))

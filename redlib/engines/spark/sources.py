@@ -83,9 +83,7 @@ class Distributed(Source[Any]):
             return None if is_text else "this RDD holds Python objects, which only Python can read"
         for column in self._columns:
             if (kind := column.dataType.simpleString()) not in _EXAMPLES:
-                return (
-                    f"column {column.name!r} is {kind}; select only text, numbers and booleans"
-                )
+                return f"column {column.name!r} is {kind}; select only text, numbers and booleans"
         return None
 
     def examples(self) -> Sequence[Any]:

@@ -3,7 +3,6 @@ package redlib.spark;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -32,8 +31,8 @@ final class Producer<T> {
         }
     }
 
-    /** Starts the work, which is interrupted when the task ends, and gives what it pushes. */
-    Iterator<T> start(Callable<?> work) {
+    /** Starts the work, which is interrupted when the task ends, and gives the step that passes its items on. */
+    Steps.Step start(Callable<?> work, Steps<T> items) {
         FutureTask<?> running = new FutureTask<>(() -> {
             work.call();
             hand(batch);
@@ -45,13 +44,12 @@ final class Producer<T> {
         Thread thread = new Thread(running, "RedLib for " + Thread.currentThread().getName());
         thread.setDaemon(true);
         thread.start();
-        Steps<T> items = new Steps<>();
-        return items.by(() -> {
+        return () -> {
             context.killTaskIfInterrupted();
             List<T> next = poll(running);
             next.forEach(items::push);
             return next != end;
-        });
+        };
     }
 
     private List<T> poll(FutureTask<?> running) throws IOException {

@@ -40,24 +40,17 @@ final class Tasks implements Serializable {
     Iterator<Tuple2<byte[], byte[]>> mapChunks(byte[] planPlace, byte[] place) throws IOException {
         CompiledTask.Storage storage = inputs.open();
         List<?> chunks = (List<?>) Cbor.decode(Inputs.read(storage, Cbor.decode(place)));
-        Producer<Tuple2<byte[], byte[]>> pairs = new Producer<>();
-        CompiledTask task = compiled(storage, planPlace, (key, value) -> pairs.push(new Tuple2<>(key, value)));
-        Iterator<Tuple2<byte[], byte[]>> produced = pairs.start(() -> {
+        Producer<Tuple2<byte[], byte[]>> producer = new Producer<>();
+        CompiledTask task = compiled(storage, planPlace, (key, value) -> producer.push(new Tuple2<>(key, value)));
+        Steps<Tuple2<byte[], byte[]>> pairs = new Steps<>();
+        return pairs.by(reporting(task, producer.start(() -> {
             task.run(chunks, storage, share -> {
                 if (Thread.interrupted()) {
                     throw new CancellationException();
                 }
             });
             return null;
-        });
-        Steps<Tuple2<byte[], byte[]>> steps = new Steps<>();
-        return steps.by(reporting(task, () -> {
-            if (!produced.hasNext()) {
-                return false;
-            }
-            steps.push(produced.next());
-            return true;
-        }));
+        }, pairs)));
     }
 
     /** Runs a compiled mapper over Spark's own strings or rows. */
