@@ -27,6 +27,8 @@ _LAZY = {
     "Spark": "redlib.engines.spark",
     "read_result": "redlib.engines.parts",
 }
+# Left out of `import *`, which would otherwise load the cluster engines and the compiler.
+_BY_NAME_ONLY = {"Hadoop", "ProgramError", "Spark"}
 
 if TYPE_CHECKING:
     from redlib.compiler.mr.source import ProgramError as ProgramError
@@ -48,8 +50,7 @@ if TYPE_CHECKING:
     from redlib.sources.pdf import PdfPages as PdfPages
 else:
     __all__ = ["Reducible"]
-    __all__ += [*reductions.__all__, *_LAZY]
-    __all__.remove("ProgramError")  # It would make `import *` load the compiler.
+    __all__ += [*reductions.__all__, *(name for name in _LAZY if name not in _BY_NAME_ONLY)]
 
     def __getattr__(name):
         if name in ("jvm", "spark", "testing"):
@@ -60,4 +61,4 @@ else:
         return value
 
     def __dir__():
-        return sorted({*globals(), *__all__})
+        return sorted({*globals(), *_LAZY})

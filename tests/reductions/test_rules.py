@@ -311,3 +311,10 @@ def test_importing_loads_nothing_heavy():
     heavy = "{'numpy', 'jpype', 'cbor2', 'pypdfium2', 'loky', 'redlib.job'}"
     script = f"import sys, redlib; assert not {heavy} & set(sys.modules); from redlib import *; Job"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_importing_everything_loads_no_cluster_engine_or_compiler():
+    heavy = "{'numpy', 'jpype', 'lark', 'redlib.compiler', 'redlib.engines.cluster', 'redlib.jvm'}"
+    script = f"import sys; from redlib import *; assert not {heavy} & set(sys.modules); Job, Lines"
+    subprocess.run([sys.executable, "-c", script], check=True)
+    assert {"Hadoop", "Spark", "ProgramError"} <= set(dir(redlib))
