@@ -6,6 +6,7 @@ import redlib.runtime.JsonParser;
 import redlib.runtime.Layout;
 import redlib.runtime.Memory;
 import redlib.runtime.Unusual;
+import redlib.runtime.Usual;
 import redlib.runtime.Utf8;
 import redlib.runtime.View;
 
@@ -34,7 +35,7 @@ final class JsonReader extends BlockReader {
             try {
                 while (count < BATCH && at < end) {
                     if (!isLineEnd(memory.bytes[at])) {
-                        Unusual.unless(valid || Utf8.isValid(memory.bytes, at, nextLine(memory.bytes, at)));
+                        Usual.require(valid || Utf8.isValid(memory.bytes, at, nextLine(memory.bytes, at)));
                         records[count] = parser.line(at, layout);
                         starts[count++] = at;
                         at = parser.position();

@@ -39,7 +39,7 @@ public final class JsonParser {
         pendingCount = 0;
         long value = read(layout);
         byte next = peek();
-        Unusual.unless(next == '\n' || next == '\r');
+        Usual.require(next == '\n' || next == '\r');
         return value;
     }
 
@@ -62,10 +62,10 @@ public final class JsonParser {
         switch (layout.kind) {
             case BOOL:
                 boolean truth = takeWord(TRUE, 4);
-                Unusual.unless(truth || takeWord(FALSE, 5));
+                Usual.require(truth || takeWord(FALSE, 5));
                 return truth ? 1 : 0;
             case NONE:
-                Unusual.unless(takeWord(NULL, 4));
+                Usual.require(takeWord(NULL, 4));
                 return Cells.NONE;
             case OPTIONAL:
                 return takeWord(NULL, 4) ? Cells.NONE : Cells.some(read(layout.item(0)));
@@ -91,12 +91,12 @@ public final class JsonParser {
                 skip(0);
             } else {
                 long value = read(layout.parts[position]);
-                Unusual.unless(value != Cells.MISSING);
+                Usual.require(value != Cells.MISSING);
                 memory.cells[first + position] = value;
             }
         }
         for (int i = 0; i < size; i++) {
-            Unusual.unless(memory.cells[first + i] != Cells.MISSING || layout.parts[i].kind == Kind.MISSING);
+            Usual.require(memory.cells[first + i] != Cells.MISSING || layout.parts[i].kind == Kind.MISSING);
         }
         return record;
     }
@@ -131,7 +131,7 @@ public final class JsonParser {
     private long dict(Layout layout) {
         long table = Tables.empty(memory);
         for (boolean more = open('{'); more; more = goOn('}')) {
-            Unusual.unless(layout.parts[0].kind == Kind.TEXT);
+            Usual.require(layout.parts[0].kind == Kind.TEXT);
             Tables.put(memory, table, layout.parts[0], key(), read(layout.parts[1]));
         }
         return table;
@@ -142,7 +142,7 @@ public final class JsonParser {
         if (next == '"') {
             text();
         } else if (next == '{' || next == '[') {
-            Unusual.unless(depth < MAX_DEPTH);
+            Usual.require(depth < MAX_DEPTH);
             for (boolean more = open(next); more; more = goOn(next + 2)) {
                 if (next == '{') {
                     key();
@@ -152,7 +152,7 @@ public final class JsonParser {
         } else if (next <= '9') {
             numberText();
         } else {
-            Unusual.unless(takeWord(TRUE, 4) || takeWord(FALSE, 5) || takeWord(NULL, 4));
+            Usual.require(takeWord(TRUE, 4) || takeWord(FALSE, 5) || takeWord(NULL, 4));
         }
     }
 
@@ -168,7 +168,7 @@ public final class JsonParser {
 
     private boolean goOn(int closer) {
         byte next = peek();
-        Unusual.unless(next == ',' || next == closer);
+        Usual.require(next == ',' || next == closer);
         at++;
         return next == ',';
     }
@@ -214,7 +214,7 @@ public final class JsonParser {
                 at = end + 1;
                 return memory.takeBytes(to);
             }
-            Unusual.unless(bytes[end] == '\\');
+            Usual.require(bytes[end] == '\\');
             at = end + 2;
             length = putUtf8(bytes, to, bytes[end + 1] == 'u' ? codePoint(bytes) : escaped(bytes[end + 1]))
                 - memory.byteTop;
@@ -224,7 +224,7 @@ public final class JsonParser {
 
     private static int escaped(byte letter) {
         int index = "\"\\/bfnrt".indexOf(letter);
-        Unusual.unless(index >= 0);
+        Usual.require(index >= 0);
         return "\"\\/\b\f\n\r\t".charAt(index);
     }
 
@@ -233,9 +233,9 @@ public final class JsonParser {
         if (!Character.isSurrogate(unit)) {
             return unit;
         }
-        Unusual.unless(bytes[at++] == '\\' && bytes[at++] == 'u');
+        Usual.require(bytes[at++] == '\\' && bytes[at++] == 'u');
         char low = hex(bytes);
-        Unusual.unless(Character.isSurrogatePair(unit, low));
+        Usual.require(Character.isSurrogatePair(unit, low));
         return Character.toCodePoint(unit, low);
     }
 
@@ -243,7 +243,7 @@ public final class JsonParser {
         int value = 0;
         for (int i = 0; i < 4; i++) {
             value = value << 4 | Character.digit(bytes[at++] & 0xFF, 16);
-            Unusual.unless(value >= 0);
+            Usual.require(value >= 0);
         }
         return (char) value;
     }
@@ -259,7 +259,7 @@ public final class JsonParser {
 
     private long number(Kind kind) {
         long text = numberText();
-        Unusual.unless(kind == Kind.NUMBER || whole == (kind == Kind.INT));
+        Usual.require(kind == Kind.NUMBER || whole == (kind == Kind.INT));
         if (!whole) {
             return Double.doubleToRawLongBits(Parsing.toFloat(memory, text));
         }
@@ -277,7 +277,7 @@ public final class JsonParser {
             end = digitsEnd(bytes, bytes[end + 1] == '+' || bytes[end + 1] == '-' ? end + 2 : end + 1);
         }
         boolean leadingZero = bytes[start + sign] == '0' & wholeEnd > start + sign + 1;
-        Unusual.unless(!leadingZero && end - start <= MAX_NUMBER);
+        Usual.require(!leadingZero && end - start <= MAX_NUMBER);
         whole = end == wholeEnd;
         at = end;
         return View.between(start, end);
@@ -285,7 +285,7 @@ public final class JsonParser {
 
     private static int digitsEnd(byte[] bytes, int from) {
         int end = Parsing.skipDigits(bytes, from, Integer.MAX_VALUE);
-        Unusual.unless(end > from);
+        Usual.require(end > from);
         return end;
     }
 
@@ -299,7 +299,7 @@ public final class JsonParser {
     }
 
     private void expect(int mark) {
-        Unusual.unless(peek() == mark);
+        Usual.require(peek() == mark);
         at++;
     }
 

@@ -10,11 +10,4 @@ public final class Unusual extends RuntimeException {
     private Unusual() {
         super("this record needs Python", null, false, false);
     }
-
-    /** Hands the record back unless a condition holds. */
-    public static void unless(boolean condition) {
-        if (!condition) {
-            throw RECORD;
-        }
-    }
 }
