@@ -15,6 +15,7 @@ from redlib.compiler.python.registry import function
 from redlib.compiler.python.sequences import new_sequence
 from redlib.compiler.python.values import (
     Consumer,
+    Known,
     Lazy,
     Mixed,
     UnsupportedError,
@@ -78,6 +79,14 @@ def is_float(flow: Flow, value: Value) -> Value:
     if isinstance(value, Mixed):
         return comparisons.negate(flow, value.is_int)
     return const(True) if kind_of(value) == "float" else is_float(flow, present(flow, value))
+
+
+@_intrinsic
+def is_int(flow: Flow, value: Value) -> Value:
+    """Whether a value is one of Python's own ints, and not NumPy's."""
+    if flavour(value) in ("wide", "narrow"):
+        return const(False)
+    return flow.invoke(isinstance, value, Known(int))
 
 
 @_intrinsic

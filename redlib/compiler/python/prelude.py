@@ -18,6 +18,7 @@ from redlib.compiler.python.intrinsics import (
     fail,
     in_any_order,
     is_float,
+    is_int,
     iterator,
     norm,
     rounding_error,
@@ -83,7 +84,7 @@ def compensated_sum(items: Any, total: Any, of_ints: Any) -> Any:
     """From Python 3.12, `sum` adds back what it lost to rounding; from 3.14, for ints too."""
     lost = 0.0
     for item in in_any_order(items):
-        if (is_float(item) or (of_ints and isinstance(item, int))) and is_float(total):
+        if (is_float(item) or (of_ints and is_int(item))) and is_float(total):
             lost += rounding_error(total, item)
         total = total + item
     if lost and math.isfinite(lost):
