@@ -3,9 +3,11 @@
 import os
 import re
 import shlex
+import signal
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -89,7 +91,8 @@ def java_class(name: str) -> Any:
 
 @cache
 def _jvm_library() -> Path | None:
-    import jpype
+    with _signals_deferred():
+        import jpype
 
     try:
         return Path(os.fsdecode(jpype.getDefaultJVMPath()))
@@ -110,7 +113,7 @@ def _join() -> None:
         raise JavaUnavailableError(reason)
     import jpype
 
-    with _lock:
+    with _lock, _signals_deferred():
         if _joined:
             return
         jpype.addClassPath(CORE_JAR)
@@ -124,6 +127,24 @@ def _join() -> None:
             if threading.current_thread() is not threading.main_thread():
                 jpype.JClass("java.lang.Thread").detach()
         _joined = True
+
+
+@contextmanager
+def _signals_deferred() -> Iterator[None]:
+    """JPype swallows a `KeyboardInterrupt` as it loads, and is left broken by one as it starts."""
+    caught: list[int] = []
+    handlers = {}
+    if threading.current_thread() is threading.main_thread():
+        for name in ("SIGINT", "SIGTERM", "SIGALRM"):
+            if (number := getattr(signal, name, None)) and callable(signal.getsignal(number)):
+                handlers[number] = signal.signal(number, lambda got, _: caught.append(got))
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for number in caught:
+            handlers[number](number, None)  # type: ignore[misc,operator]
 
 
 class _Attachment:

@@ -54,6 +54,30 @@ def test_an_old_java_is_named(version, home, is_old, tmp_path, monkeypatch):
     assert ("too old" in (runtime._obstacle_to_starting() or "")) == is_old
 
 
+@pytest.mark.parametrize("module", ["numpy", "startup"])
+def test_ctrl_c_while_java_is_being_started(module, tmp_path):
+    script = f"""
+        import signal, sys
+        from redlib import Job, Sum
+
+        def interrupt(frame, event, argument):
+            starting = frame.f_back and frame.f_back.f_code.co_name == "startJVM"
+            is_up = starting and sys.modules["_jpype"].isStarted()
+            if frame.f_globals.get("__name__") == {module!r} or is_up:
+                sys.setprofile(None)
+                signal.raise_signal(signal.SIGINT)
+
+        job = Job(lambda n: n, Sum())
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        sys.setprofile(interrupt)
+        try:
+            job.run([1], engine="jvm")
+        except KeyboardInterrupt:
+            print(job.run([1, 2], engine="jvm"))
+    """
+    assert run_script(script, tmp_path) == "3\n"
+
+
 def test_two_processes_fill_the_class_cache_at_once(tmp_path):
     script = """
         import os, subprocess, sys
