@@ -148,14 +148,18 @@ def _returns_unchanged(value: Any) -> bool:
 
 
 def _lend(view: memoryview) -> object:
-    """A Java buffer over a NumPy array's memory.
+    """A Java buffer over the memory of a bytearray or a NumPy array.
 
     It goes by address, or the array would stay alive until Java next happened to collect garbage.
     """
     import ctypes
 
     import jpype.nio
-    import numpy
 
-    address = numpy.frombuffer(view, numpy.uint8).ctypes.data
+    if view.readonly:  # Only arrays are, and ctypes tells no such address.
+        import numpy
+
+        address = numpy.frombuffer(view, numpy.uint8).ctypes.data
+    else:
+        address = ctypes.addressof(ctypes.c_byte.from_buffer(view))
     return jpype.nio.convertToDirectBuffer((ctypes.c_byte * view.nbytes).from_address(address))

@@ -81,7 +81,9 @@ class _Buffer(Generic[Record]):
     def drain(self) -> Iterator[Chunk[Record]]:
         if self.reader is not None:
             replay = _BlockReplay(self._blocks, self._starts)
-            chunk = Chunk(self.reader, b"".join(self._parts), 0, self.length, replay)
+            # Java reads a view in place. Bytes would be copied, and fill its heap with garbage.
+            data = memoryview(bytearray().join(self._parts))
+            chunk = Chunk(self.reader, data, 0, self.length, replay)
             self.reader, self.length, self.is_full = None, 0, False
             self._blocks, self._starts, self._parts = [], [], []
             yield chunk

@@ -83,6 +83,7 @@ def test_small_files_share_a_split_and_a_chunk(save, tmp_path):
         save(f"{number}\r\nlast", f"{number:03}")
     (split,) = as_source(Lines(tmp_path)).splits()
     (chunk,) = split.chunks("text")
-    assert chunk.data.splitlines() == [line for n in range(100) for line in (b"%d" % n, b"last")]
-    (batch,) = chunk.replay(chunk.data.index(b"42\r\n") + 4, b"last")
+    data = bytes(chunk.data)
+    assert data.splitlines() == [line for n in range(100) for line in (b"%d" % n, b"last")]
+    (batch,) = chunk.replay(data.index(b"42\r\n") + 4, b"last")
     assert str(batch.place(0)) == f"{tmp_path / '042'}, line 2"

@@ -220,3 +220,10 @@ def test_names_that_java_cannot_spell(save, monkeypatch, name):
     assert [chunk.data for chunk in chunks] == [b"a\n", b"b\n"]
     assert counted(whole, source) == ({"a": 1, "b": 1}, [])
     assert counted(located, Lines(path, located=True)) == ({str(path): 2}, [])
+
+
+def test_only_arrays_need_numpy(save, monkeypatch):
+    frozen = numpy.frombuffer(b"aab", "u1")
+    assert counted(whole, ArrayRows(frozen)) == ({97: 2, 98: 1}, [])
+    monkeypatch.setitem(sys.modules, "numpy", None)
+    assert counted(whole, Lines(save("a\n"))) == ({"a": 1}, [])
