@@ -170,7 +170,8 @@ CASES = {
             .group_by("line")
             .len()
         ),
-        r"""SELECT w, count(*) FROM (SELECT unnest(regexp_extract_all(lower(#1), '\pL+')) AS w FROM t)
+        r"""SELECT w, count(*)
+        FROM (SELECT unnest(regexp_extract_all(lower(#1), '\pL+')) AS w FROM t)
         WHERE length(w) > 4 GROUP BY w""",
     ),
     "sets by key": Case(
@@ -190,7 +191,8 @@ CASES = {
             .agg(pl.col("size").cast(int).sum())
         ),
         f"""SELECT r.client, sum(r.size::BIGINT)::BIGINT FROM (
-            SELECT regexp_extract(#1, '^{top_clients.REQUEST.pattern}', ['client', 'size']) AS r FROM t
+            SELECT regexp_extract(#1, '^{top_clients.REQUEST.pattern}', ['client', 'size']) AS r
+            FROM t
         ) GROUP BY 1""",
     ),
 }

@@ -156,7 +156,6 @@ class _Translator:
         return code
 
     def repeat(self, op: _Op, argument: Any, flags: int) -> list[_Instruction]:
-        least: int
         least, most, body = argument
         more = -1 if most == _parser.MAXREPEAT else most - least
         if _is_one_character(body) and least + more < 2**31:
@@ -173,7 +172,7 @@ class _Translator:
         rest: list[_Instruction] = []
         for _ in range(more):
             rest = _optional(op, once + rest)
-        return once * least + rest
+        return [*once * least, *rest]
 
     def look(self, wanted: bool, argument: Any, flags: int) -> list[_Instruction]:
         direction, body = argument
