@@ -6,12 +6,9 @@ never changes a value: every integer type is `int`, and every real type is `floa
 
 from __future__ import annotations
 
-from collections import namedtuple
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
-
-from redlib.compiler.python.data import LONGEST_TUPLE
 
 
 @dataclass(frozen=True)
@@ -90,17 +87,18 @@ def fits_a_line(type: Type) -> bool:
     return len(vectors) <= 1 and all(isinstance(vector.item, Basic) for vector in vectors)
 
 
+class _Fixed(tuple[Any, ...]):
+    """To the compiler a named tuple without names, whose length is fixed however long."""
+
+    _fields = None
+
+
 def sample(type: Type, vector: Callable[[Any], Any] = list) -> Any:
     """A value that shows the compiler the whole of a type."""
     if isinstance(type, Basic):
         return type.zero
     items = [sample(part, vector) for part in parts(type)]
-    if isinstance(type, Vector):
-        return vector(items)
-    if len(items) <= LONGEST_TUPLE:
-        return tuple(items)
-    # The compiler would take a long plain tuple for one of any length.
-    return namedtuple("Sample", [f"field{at}" for at in range(len(items))])(*items)
+    return vector(items) if isinstance(type, Vector) else _Fixed(items)
 
 
 def shape(type: Type) -> Any:
