@@ -1,5 +1,7 @@
 package redlib;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,10 +35,10 @@ public final class Reducible<V, R> {
     private volatile int sweepAt = CACHED_PARTS;
     private volatile boolean variablesInUse;
 
-    /** Guards the two fields below, and keeps readers from seeing a part both retired and not. */
+    /** Guards the retired states, and keeps readers from seeing a part both retired and not. */
     private final ReentrantLock reading = new ReentrantLock();
-    private Object retired;
-    private RuntimeException failedToRetire;
+    /** States that no thread owns. There are several only between sweeps, or while they cannot be merged. */
+    private final List<Object> retired = new ArrayList<>();
 
     /**
      * Makes a variable that starts at the reduction's neutral value.
@@ -63,7 +65,6 @@ public final class Reducible<V, R> {
                     + " none. If any order will do, use Reducible.inAnyOrder.");
         }
         this.initial = initial == null ? null : checkedInitial(initial);
-        retired = reduction.start();
     }
 
     /** Makes a variable for a reduction that depends on order, accepting whatever order the threads give. */
@@ -165,7 +166,7 @@ public final class Reducible<V, R> {
         } catch (RuntimeException noResult) {
             reading.lock();
             try {
-                retired = reduction.merge(taken.state(), retired);
+                retired.add(taken.state());
             } finally {
                 reading.unlock();
             }
@@ -263,6 +264,9 @@ public final class Reducible<V, R> {
             if (partsByThreadId.size() >= sweepAt && reading.tryLock()) {
                 try {
                     retireDeadParts();
+                } catch (RuntimeException unmerged) {
+                    // The thread that happens to sweep is not at fault. The states are kept, and a reader meets this.
+                    sweepAt = Math.max(sweepAt, 2 * retired.size());
                 } finally {
                     reading.unlock();
                 }
@@ -280,23 +284,35 @@ public final class Reducible<V, R> {
         for (Part part : partsByThreadId.values()) {
             // Seeing that a thread has ended also makes all its writes visible.
             if (!part.owner.isAlive()) {
+                retired.add(variableCounts(part) ? mergePart(reduction.start(), part) : part.state);
                 partsByThreadId.remove(part.owner.getId(), part);
                 cached[(int) part.owner.getId() & CACHED_PARTS - 1] = null;
-                try {
-                    retired = mergePart(retired, part);
-                } catch (RuntimeException failure) {
-                    // The thread that happens to sweep is not at fault; whoever reads must learn of it.
-                    failedToRetire = failure;
-                }
             }
         }
         sweepAt = Math.max(CACHED_PARTS, 2 * partsByThreadId.size());
+        if (retired.size() > 1) {
+            Object merged = mergeRetired();
+            retired.clear();
+            retired.add(merged);
+        }
+    }
+
+    /** Merges into a new state, so that a merge that throws has lost nothing. */
+    private Object mergeRetired() {
+        Object total = reduction.start();
+        for (Object state : retired) {
+            total = reduction.merge(total, state);
+        }
+        return total;
     }
 
     private Object mergePart(Object state, Part part) {
         Object merged = reduction.merge(state, part.state);
-        boolean counts = part.assigned || part.hasVariable && !Objects.deepEquals(part.variable, startingValue());
-        return counts ? reduction.add(merged, part.variable) : merged;
+        return variableCounts(part) ? reduction.add(merged, part.variable) : merged;
+    }
+
+    private boolean variableCounts(Part part) {
+        return part.assigned || part.hasVariable && !Objects.deepEquals(part.variable, startingValue());
     }
 
     @SuppressWarnings("unchecked")
@@ -304,17 +320,16 @@ public final class Reducible<V, R> {
         reading.lock();
         try {
             retireDeadParts();
-            RuntimeException failure = failedToRetire;
-            Object total = draining ? retired : reduction.merge(reduction.start(), retired);
             if (draining) {
-                retired = reduction.start();
-                failedToRetire = null;
+                partsByThreadId.values().forEach(part -> retired.add(takeState(part)));
             }
-            if (failure != null) {
-                throw failure;
-            }
-            for (Part part : partsByThreadId.values()) {
-                total = draining ? reduction.merge(total, takeState(part)) : mergeLocked(total, part);
+            Object total = mergeRetired();
+            if (draining) {
+                retired.clear();
+            } else {
+                for (Part part : partsByThreadId.values()) {
+                    total = mergeLocked(total, part);
+                }
             }
             return (Accumulator<V, R>) Accumulator.of(reduction, total);
         } finally {

@@ -23,6 +23,26 @@ class ReducibleTest {
     }
 
     @Test
+    void aDrainWhoseMergeThrowsLosesNothing() throws InterruptedException {
+        AtomicReference<RuntimeException> fault = new AtomicReference<>();
+        Reduction<Integer> sum = (first, second) -> {
+            if (fault.get() != null) {
+                throw fault.get();
+            }
+            return first + second;
+        };
+        var total = new Reducible<>(sum);
+        Thread other = new Thread(() -> total.add(1));
+        other.start();
+        other.join();
+        total.add(2);
+        fault.set(new IllegalStateException());
+        assertThrows(IllegalStateException.class, total::drain);
+        fault.set(null);
+        assertEquals(3, total.drain());
+    }
+
+    @Test
     void racingWritersReadersAndDrainsLoseAndDoubleNothing() {
         var sums = new Reducible<>(new MapUnion<>(new LongSum()));
         List<CompletableFuture<Void>> writers = new ArrayList<>();
