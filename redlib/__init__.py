@@ -27,8 +27,8 @@ _LAZY = {
     "Spark": "redlib.engines.spark",
     "read_result": "redlib.engines.parts",
 }
-# Left out of `import *`, which would otherwise load the cluster engines and the compiler.
-_BY_NAME_ONLY = {"Hadoop", "ProgramError", "Spark"}
+# Left out of `import *`, which would otherwise load the compiler and its parser.
+_BY_NAME_ONLY = {"ProgramError"}
 
 if TYPE_CHECKING:
     from redlib.compiler.mr.source import ProgramError as ProgramError

@@ -313,8 +313,8 @@ def test_importing_loads_nothing_heavy():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-def test_importing_everything_loads_no_cluster_engine_or_compiler():
-    heavy = "{'numpy', 'jpype', 'lark', 'redlib.compiler', 'redlib.engines.cluster', 'redlib.jvm'}"
-    script = f"import sys; from redlib import *; assert not {heavy} & set(sys.modules); Job, Lines"
+def test_importing_everything_loads_no_compiler():
+    heavy = "{'numpy', 'jpype', 'lark', 'redlib.compiler'}"
+    script = f"import sys; from redlib import *; assert not {heavy} & set(sys.modules); Job, Spark"
     subprocess.run([sys.executable, "-c", script], check=True)
-    assert {"Hadoop", "Spark", "ProgramError"} <= set(dir(redlib))
+    assert "ProgramError" in dir(redlib)
