@@ -13,6 +13,7 @@ PACKAGE = Path(redlib.__file__).parent
 LAYERS = [
     {"__main__"},
     {"cli"},
+    {"generate"},
     {"search", "program", "spark"},
     {"job"},
     {"engines"},
@@ -42,14 +43,20 @@ def imports_of(path):
             yield from ([*node.module.split("."), alias.name] for alias in node.names)
 
 
+def may_import(part, other):
+    if any(other in parts for parts in LAYERS):
+        return layer_of(other) > layer_of(part)
+    # The package's own names gather all the layers, and only the command line lies above those.
+    return part == "cli"
+
+
 def test_imports_point_one_way():
-    parts = set().union(*LAYERS)
     upward = [
         f"{path.relative_to(PACKAGE)} imports {'.'.join(name)}"
         for path in MODULES
         for name in imports_of(path)
         if name[0] == "redlib" and name[1:2] != [part_of(path)]
-        if not parts.intersection(name[1:2]) or layer_of(name[1]) <= layer_of(part_of(path))
+        if not may_import(part_of(path), "".join(name[1:2]))
     ]
     assert upward == []
 
