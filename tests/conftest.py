@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -13,6 +14,8 @@ settings.load_profile("seeded")
 
 def pytest_configure():
     hatch_build.build_jar()
+    # A shell's background job starts with Ctrl-C ignored, and several tests send it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)
