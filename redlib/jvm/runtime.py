@@ -19,6 +19,7 @@ _OPTIONS = (
     "-XX:MaxRAMPercentage=50",
     "-XX:MaxNewSize=96m",  # Short-lived garbage must not make memory follow the input.
     "-XX:-UsePerfData",
+    "-XX:-UseFPUForSpilling",  # Moves to and from vector registers lengthen the mappers' loops.
 )
 _HUGE_PAGES = Path("/sys/kernel/mm/transparent_hugepage/enabled")
 

@@ -48,15 +48,15 @@ final class PowersOfTen {
         int shift = Long.numberOfLeadingZeros(digits);
         long left = digits << shift;
         long right = leadingBits(exponent);
-        // Both have their top bit set, so this is the unsigned product's high word, less two bits.
-        long below = Math.multiplyHigh(left, right) + left + right >>> 2;
-        long above = below + 2 + (truncated ? 1L << shift >>> 2 : 0);
+        // Both have their top bit set, so this is the unsigned product's high word, less one bit.
+        long below = Math.multiplyHigh(left, right) + left + right >>> 1;
+        long above = below + 2 + (truncated ? 1L << shift : 0);
         // The true value lies between the two, and rounding is monotonic.
         double rounded = below;
         if (rounded != (double) above) {
             return Double.NaN;
         }
-        return Double.longBitsToDouble(Double.doubleToRawLongBits(rounded) + (3L + log2(exponent) - shift << 52));
+        return Double.longBitsToDouble(Double.doubleToRawLongBits(rounded) + (2L + log2(exponent) - shift << 52));
     }
 
     /** The floor of the binary logarithm of a power of ten. */

@@ -14,6 +14,26 @@ public final class Splits {
     }
 
     public static long onByte(Memory memory, long text, int separator) {
+        if (View.length(text) > Bitmap.REACH || !memory.separators.has(text, separator)) {
+            return onByteInSteps(memory, text, separator);
+        }
+        int top = memory.reserveCells(0);
+        long[] cells = memory.cells;
+        long rest = text;
+        // Each field is the start of what is left, so the loop carries one view and the bits that belong to it.
+        long found = memory.separators.bitmap.find(View.start(text), View.length(text));
+        while (found != 0) {
+            int length = Long.numberOfTrailingZeros(found);
+            long field = rest >>> 32 << 32 | length;
+            cells[top++] = field;
+            rest = after(rest, field);
+            found >>>= length + 1;
+        }
+        cells[top] = rest;
+        return memory.takeCells(top + 1);
+    }
+
+    private static long onByteInSteps(Memory memory, long text, int separator) {
         boolean marked = memory.separators.has(text, separator);
         int field = View.start(text);
         int end = View.end(text);
