@@ -215,5 +215,7 @@ def test_a_new_session_is_quiet_and_can_be_stopped(tmp_path):
         except redlib.EngineError as error:
             print(error)
         print(job.run([1, 1], engine="spark"))
+        counts = redlib.Job(lambda n: (n, 1), redlib.MapUnion(redlib.Count()))
+        print(counts.run([3], engine="spark"))
     """
-    assert run_script(script, tmp_path) == "1\nthis Spark session has been stopped\n2\n"
+    assert run_script(script, tmp_path) == "1\nthis Spark session has been stopped\n2\n{3: 1}\n"

@@ -30,6 +30,8 @@ _DEPENDENCIES = ("cbor2", "cloudpickle")
 """All that a task imports, beyond the standard library and what its source and mapper need."""
 
 _outfits: weakref.WeakKeyDictionary[Context, Outfit] = weakref.WeakKeyDictionary()
+_driver_classes: weakref.WeakKeyDictionary[Any, Any] = weakref.WeakKeyDictionary()
+"""One for each JVM, however many contexts it has had: Py4J caches methods by their class's name."""
 _lock = threading.RLock()
 
 
@@ -89,12 +91,19 @@ class Outfit:
         except (javac.JavacError, runtime.JavaUnavailableError) as error:
             raise EngineError(f"RedLib could not be built for this Spark: {error}") from error
         (built := self.folder / "redlib-spark.jar").write_bytes(adapter)
-        urls = self._context._gateway.new_array(jvm.java.net.URL, 2)
-        for index, jar in enumerate([built, runtime.CORE_JAR]):
-            urls[index] = jvm.java.net.URL(self._send_jar(jar).as_uri())
-        # addJar serves executors, and leaves the driver's own class path as it was.
-        loader = jvm.java.net.URLClassLoader(urls, self._context._jsc.getClass().getClassLoader())
-        return loader.loadClass("redlib.spark.Driver")
+        own_jars = [self._send_jar(built), runtime.CORE_JAR]
+        self._send_jar(runtime.CORE_JAR)
+        gateway = self._context._gateway
+        if gateway not in _driver_classes:
+            # addJar serves executors, and leaves the driver's own class path as it was.
+            urls = gateway.new_array(jvm.java.net.URL, len(own_jars))
+            for index, jar in enumerate(own_jars):
+                urls[index] = jvm.java.net.URL(jar.as_uri())
+            loader = jvm.java.net.URLClassLoader(
+                urls, self._context._jsc.getClass().getClassLoader()
+            )
+            _driver_classes[gateway] = loader.loadClass("redlib.spark.Driver")
+        return _driver_classes[gateway]
 
     def _send_jar(self, entry: Path) -> Path:
         files = sorted(filter(Path.is_file, entry.rglob("*"))) if entry.is_dir() else [entry]
