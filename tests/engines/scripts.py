@@ -35,12 +35,12 @@ def run_script(text, folder):
 def wait_until_gone(pid):
     deadline = time.monotonic() + 60
     while time.monotonic() < deadline:
+        status = Path(f"/proc/{pid}/stat")
         try:
             os.kill(pid, 0)
-        except ProcessLookupError:
-            return
-        status = Path(f"/proc/{pid}/stat")
-        if status.exists() and ") Z " in status.read_text():
+            if status.exists() and ") Z " in status.read_text():
+                return
+        except (ProcessLookupError, FileNotFoundError):  # It may go between any two of these.
             return
         time.sleep(0.02)
     raise AssertionError(f"process {pid} is still running")
