@@ -25,7 +25,7 @@ _LAZY = {
     "SourceError": "redlib.sources",
     "load": "redlib.program",
     "Spark": "redlib.engines.spark",
-    "read_result": "redlib.engines.parts",
+    "read_result": "redlib.engines.output.parts",
 }
 # Left out of `import *`, which would otherwise load the compiler and its parser.
 _BY_NAME_ONLY = {"ProgramError"}
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from redlib.engines.errors import EngineError as EngineError
     from redlib.engines.errors import JobError as JobError
     from redlib.engines.hadoop import Hadoop as Hadoop
-    from redlib.engines.parts import read_result as read_result
+    from redlib.engines.output.parts import read_result as read_result
     from redlib.engines.spark import Spark as Spark
     from redlib.job import Job as Job
     from redlib.program import load as load

@@ -12,15 +12,15 @@ from operator import index as as_int
 from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import UUID
 
-from redlib.engines import pickling
 from redlib.engines.cluster.plan import class_path_of
 from redlib.engines.cluster.workers import MOST_KEYS, MOST_RECORDS, open_job
 from redlib.engines.fold import merge_into
-from redlib.engines.shipping import ship
+from redlib.engines.pool.worker import Outcome, pickle_outcome
+from redlib.engines.shipping import pickling
+from redlib.engines.shipping.shipment import ship
 from redlib.engines.spark.engine import check_partitions
 from redlib.engines.spark.outfit import outfit_of
 from redlib.engines.spark.sources import Distributed, Partition
-from redlib.engines.worker import Outcome, pickle_outcome
 from redlib.job import Job
 from redlib.reductions import EmptyError, MapUnion, as_aggregation
 from redlib.reductions.values import MISSING

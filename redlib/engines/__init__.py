@@ -1,4 +1,9 @@
-"""Where a job runs. Each engine is imported only when it is asked for."""
+"""Where a job runs. Each engine is imported only when it is asked for.
+
+An engine (`base`) takes a run's splits, and has `fold` put their records through the mapper into
+accumulators. `serial` is the simplest, so start there. The packages that are not engines are what
+several share: `pool`, `shipping`, `output` and `cluster`.
+"""
 
 from __future__ import annotations
 

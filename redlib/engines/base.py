@@ -152,7 +152,7 @@ class Engine(ABC):
 
     def write(self, run: Run, folder: str) -> None:
         """Write the result as parts in a new folder. This default holds it in memory first."""
-        from redlib.engines.write import write_result
+        from redlib.engines.output.write import write_result
 
         write_result(lambda: self.run(run), folder)
 
@@ -169,7 +169,7 @@ class PythonEngine(Engine):
         return run.accumulator.result()
 
     def write(self, run: Run, folder: str) -> None:
-        from redlib.engines.write import write_folded
+        from redlib.engines.output.write import write_folded
 
         write_folded(run, self.fold, folder)
 

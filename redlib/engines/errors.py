@@ -65,7 +65,7 @@ def describe(error: BaseException) -> str:
 
 def _pickled(error: BaseException) -> bytes | None:
     """The exception as a pickle that is known to load and to keep its message."""
-    from redlib.engines import pickling
+    from redlib.engines.shipping import pickling
 
     for form in (error, _Unregistered(error), _WithoutInit(error)):
         with suppress(Exception):
@@ -100,7 +100,7 @@ def _new_error(kind: type[BaseException], args: tuple[Any, ...]) -> BaseExceptio
 
 
 def _arrive(place: Place, data: bytes | None, description: str, trace: str) -> Failure:
-    from redlib.engines import pickling
+    from redlib.engines.shipping import pickling
 
     error: BaseException = RemoteError(description)
     if data is not None:

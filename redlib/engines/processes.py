@@ -15,10 +15,10 @@ from typing import NamedTuple
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from redlib.engines.base import Explanation, PythonEngine, Run
-from redlib.engines.executor import ProcessCrew
-from redlib.engines.pool import Dealer
-from redlib.engines.shipping import Shipment
-from redlib.engines.worker import Order, fold_pickled, process_identity
+from redlib.engines.pool.crews import ProcessCrew
+from redlib.engines.pool.dealer import Dealer
+from redlib.engines.pool.worker import Order, fold_pickled, process_identity
+from redlib.engines.shipping.shipment import Shipment
 
 _IDLE_SECONDS = 120
 _LARGEST_SHIPMENT_IN_A_TASK = 1 << 16

@@ -64,7 +64,7 @@ class ProgramJob(Job[Any, ProgramResult]):
 
     def write(self, source: Any, folder: str | os.PathLike[str], **options: Any) -> None:
         """Write the result as `Job.write` does, though it is held in memory first."""
-        from redlib.engines.write import write_result
+        from redlib.engines.output.write import write_result
 
         write_result(lambda: _plain(self.run(source, **options)), os.fspath(folder))
 

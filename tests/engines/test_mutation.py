@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 from redlib import Count, EngineError, IntegerSum, Job, Reducible
-from redlib.engines.mutation import Watch, find_write
+from redlib.engines.shipping.mutation import Watch, find_write
 from tests.engines import mappers, settings
 
 TABLE = {"a": [1]}

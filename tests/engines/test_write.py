@@ -11,7 +11,7 @@ from fractions import Fraction
 import pytest
 
 from redlib import Count, Job, JobError, Last, ListJoin, MapUnion, read_result
-from redlib.engines import write
+from redlib.engines.output import write
 
 RESULT = {
     "é\n\ud800": [1, 2.0, None, True, {"a": {"b": 1}}],

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from redlib.engines.reach import Reach
+from redlib.engines.shipping.reach import Reach
 
 _PACKAGE = Path(__file__).parents[2]
 

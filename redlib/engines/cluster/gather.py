@@ -6,10 +6,10 @@ import pickle
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from redlib.engines import pickling
 from redlib.engines.cluster.workers import merge_parts
 from redlib.engines.fold import merge_into
-from redlib.engines.write import KEYS_IN_MEMORY, write_results
+from redlib.engines.output.write import KEYS_IN_MEMORY, write_results
+from redlib.engines.shipping import pickling
 from redlib.reductions import codec
 from redlib.reductions.values import loaded_key
 

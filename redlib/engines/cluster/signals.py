@@ -5,10 +5,10 @@ from __future__ import annotations
 import time
 from typing import TYPE_CHECKING, Any
 
-from redlib.engines import pickling
 from redlib.engines.cluster.tasks import NeedsPython
 from redlib.engines.errors import EngineError, Failure, JobError, describe
 from redlib.engines.fold import Folder
+from redlib.engines.shipping import pickling
 from redlib.sources.base import SourceError
 
 if TYPE_CHECKING:

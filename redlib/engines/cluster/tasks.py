@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from redlib.engines import pickling
 from redlib.engines.errors import NotPortableError, describe
+from redlib.engines.shipping import pickling
 from redlib.sources.base import BadRecord, Batch, Chunk
 from redlib.sources.files import File, check_unchanged, is_local
 from redlib.sources.pieces import Range

@@ -8,13 +8,13 @@ from decimal import Decimal
 from itertools import islice
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from redlib.engines import pickling
 from redlib.engines.cluster.plan import is_keyed
 from redlib.engines.errors import Failure, NotPortableError, describe
 from redlib.engines.fold import Folder, Mapper, merge_failure
-from redlib.engines.mutation import Watch
-from redlib.engines.shipping import unship
-from redlib.engines.worker import Outcome, pickle_outcome
+from redlib.engines.pool.worker import Outcome, pickle_outcome
+from redlib.engines.shipping import pickling
+from redlib.engines.shipping.mutation import Watch
+from redlib.engines.shipping.shipment import unship
 from redlib.reductions import codec
 from redlib.reductions.values import loaded_key
 from redlib.sources.base import Batch

@@ -18,7 +18,7 @@ from redlib.engines.hadoop.driver import Client, Driver, borrow
 from redlib.engines.hadoop.jars import find_installation
 from redlib.engines.hadoop.monitor import Monitor, Report
 from redlib.engines.hadoop.staging import staged
-from redlib.engines.mutation import refuse_writer
+from redlib.engines.shipping.mutation import refuse_writer
 
 if TYPE_CHECKING:
     from redlib.sources.base import Source

@@ -16,7 +16,7 @@ from redlib.engines.errors import EngineError
 from redlib.engines.hadoop.driver import Client, DriverError, borrow_for_files
 from redlib.engines.hadoop.jars import find_installation
 from redlib.engines.hadoop.streams import open_remote
-from redlib.engines.parts import entries, part_name, success_text, write_part
+from redlib.engines.output.parts import entries, part_name, success_text, write_part
 from redlib.sources.base import SourceError
 from redlib.sources.files import File, is_clutter
 

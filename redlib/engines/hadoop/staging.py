@@ -10,12 +10,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from redlib.engines import pickling
 from redlib.engines.cluster.code import copy_as_jar
 from redlib.engines.cluster.tasks import Tasks
 from redlib.engines.hadoop import code
 from redlib.engines.hadoop.hdfs import root_of
-from redlib.engines.shipping import ship
+from redlib.engines.shipping import pickling
+from redlib.engines.shipping.shipment import ship
 from redlib.jvm.kernel import plan_bytes
 from redlib.jvm.runtime import CORE_JAR
 from redlib.reductions import codec

@@ -11,11 +11,11 @@ from contextlib import suppress
 from functools import partial
 from typing import IO, Any, BinaryIO
 
-from redlib.engines import pickling
 from redlib.engines.cluster import messages
 from redlib.engines.cluster.workers import Mounted, failure_of, map_splits, merge_parts, open_job
 from redlib.engines.errors import describe
 from redlib.engines.hadoop.streams import open_remote
+from redlib.engines.shipping import pickling
 from redlib.reductions import codec
 from redlib.sources import files
 from redlib.sources.files import File

@@ -15,9 +15,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from redlib.engines import pickling
 from redlib.engines.cluster import code
 from redlib.engines.errors import EngineError
+from redlib.engines.shipping import pickling
 from redlib.engines.spark.bootstrap import self_contained
 from redlib.engines.spark.pickles import share_classes
 from redlib.engines.spark.session import Context, is_local

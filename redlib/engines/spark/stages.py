@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from redlib.engines import pickling
 from redlib.engines.cluster.tasks import Span, Task, Tasks
-from redlib.engines.shipping import ship
+from redlib.engines.shipping import pickling
+from redlib.engines.shipping.shipment import ship
 from redlib.engines.spark import task
 from redlib.engines.spark.outfit import outfit_of
 from redlib.engines.spark.session import Context, is_local

@@ -11,7 +11,7 @@ from redlib.engines.cluster import gather, messages
 from redlib.engines.cluster.plan import Plan, choose_plan
 from redlib.engines.cluster.tasks import NeedsPython, Spool, Tasks
 from redlib.engines.errors import EngineError
-from redlib.engines.mutation import refuse_writer
+from redlib.engines.shipping.mutation import refuse_writer
 from redlib.engines.spark import monitor
 from redlib.engines.spark.outfit import outfit_of
 from redlib.engines.spark.session import Context, default_context

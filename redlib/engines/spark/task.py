@@ -10,10 +10,10 @@ from functools import partial
 from itertools import islice
 from typing import IO, Any, NamedTuple
 
-from redlib.engines import pickling
 from redlib.engines.cluster import messages, workers
 from redlib.engines.cluster.workers import Message
 from redlib.engines.errors import describe
+from redlib.engines.shipping import pickling
 from redlib.engines.spark.sources import Partition
 from redlib.reductions import codec
 from redlib.sources import files

@@ -16,10 +16,10 @@ import types
 from enum import Enum
 from typing import TYPE_CHECKING, Any
 
-from redlib.engines import pickling
 from redlib.engines.errors import NotPortableError, describe
-from redlib.engines.mutation import refuse_writer
-from redlib.engines.reach import (
+from redlib.engines.shipping import pickling
+from redlib.engines.shipping.mutation import refuse_writer
+from redlib.engines.shipping.reach import (
     Owner,
     Reach,
     cells,

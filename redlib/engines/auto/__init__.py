@@ -6,14 +6,14 @@ import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from redlib.engines.auto.trial import Forecast, Trial
 from redlib.engines.base import Explanation, PythonEngine, Run
 from redlib.engines.errors import EngineError, NotPortableError
 from redlib.engines.serial import Serial
-from redlib.engines.trial import Forecast, Trial
 
 if TYPE_CHECKING:
     from redlib.engines.jvm import Jvm
-    from redlib.engines.mutation import Watch
+    from redlib.engines.shipping.mutation import Watch
 
 _PLAINLY_LARGE = {"B": 32 << 20, "records": 4_000_000}
 """Even a trivial Python mapper takes longer on this much than a cold JVM takes to start."""
@@ -150,7 +150,7 @@ class _Options:
     def _begin_watching(self, forecast: Forecast) -> None:
         """Note what the mapper shares, unless that is too much to ship for a job of this length."""
         if self._may_spread and self._watch is None and forecast.seconds > self._worth_watching:
-            from redlib.engines.mutation import Watch
+            from redlib.engines.shipping.mutation import Watch
 
             self._worth_watching = 2 * forecast.seconds
             with suppress(NotPortableError):
@@ -159,8 +159,8 @@ class _Options:
     def _pool_obstacle(self) -> str | None:
         from multiprocessing import current_process
 
-        from redlib.engines.mutation import refuse_writer
-        from redlib.engines.shipping import Shipment
+        from redlib.engines.shipping.mutation import refuse_writer
+        from redlib.engines.shipping.shipment import Shipment
 
         if self._run.workers == 1:
             return "there is one worker"

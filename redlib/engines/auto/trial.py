@@ -72,7 +72,7 @@ class Trial:
 
     def pickling_share(self) -> float:
         """The time to send a split to another process, as a share of the time to fold it here."""
-        from redlib.engines import pickling
+        from redlib.engines.shipping import pickling
 
         if self._split is None:
             return 0.0

@@ -16,7 +16,7 @@ from time import perf_counter
 from typing import Any
 
 from redlib.engines.errors import NotPortableError
-from redlib.engines.reach import Reach, cells, codes, globals_read
+from redlib.engines.shipping.reach import Reach, cells, codes, globals_read
 
 _MUTATORS = frozenset(
     "add add_all append appendleft clear difference_update discard extend extendleft insert "  # noqa: SIM905

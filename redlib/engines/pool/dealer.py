@@ -13,7 +13,7 @@ from redlib.engines.slices import Pace, split_size
 
 if TYPE_CHECKING:
     from redlib.engines.base import Run
-    from redlib.engines.worker import Outcome
+    from redlib.engines.pool.worker import Outcome
     from redlib.sources.base import Split
 
 _TASK_SECONDS = 0.5

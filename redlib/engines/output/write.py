@@ -8,9 +8,9 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from redlib.engines import pickling
 from redlib.engines.fold import merge_into
-from redlib.engines.parts import entries, part_name, success_text, write_part
+from redlib.engines.output.parts import entries, part_name, success_text, write_part
+from redlib.engines.shipping import pickling
 from redlib.reductions import MapUnion
 
 if TYPE_CHECKING:

@@ -9,11 +9,11 @@ from itertools import chain
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from redlib.engines import pickling
 from redlib.engines.errors import Failure, NotPortableError, describe
 from redlib.engines.fold import Folder, Mapper
-from redlib.engines.mutation import Watch
-from redlib.engines.shipping import unship
+from redlib.engines.shipping import pickling
+from redlib.engines.shipping.mutation import Watch
+from redlib.engines.shipping.shipment import unship
 from redlib.reductions import EmptyError
 
 if TYPE_CHECKING:

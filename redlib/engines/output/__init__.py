@@ -1,0 +1,1 @@
+"""`job.write`: `parts` is the stored format, and `write` makes the folder in bounded memory."""
