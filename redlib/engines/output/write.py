@@ -6,6 +6,7 @@ import errno
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from redlib.engines.fold import merge_into
@@ -40,12 +41,7 @@ def write_folded(run: Run, fold: Callable[[Run], None], folder: str) -> None:
 
 def write_results(results: Callable[[], Iterable[Any]], folder: str) -> None:
     """Write each result as a part of a new folder. They are drawn once it is known to be free."""
-    if "://" in folder:
-        raise ValueError(f"{folder} is not on this machine; write to it with a cluster's engine")
-    if os.path.lexists(folder):
-        raise FileExistsError(errno.EEXIST, "job.write makes a new folder", folder)
-    os.makedirs(folder)
-    try:
+    with new_folder(folder):
         count = 0
         for result in results():
             with open(os.path.join(folder, part_name(count)), "xb") as part:
@@ -53,6 +49,18 @@ def write_results(results: Callable[[], Iterable[Any]], folder: str) -> None:
             count += 1
         with open(os.path.join(folder, "_SUCCESS"), "x", encoding="utf-8") as marker:
             marker.write(success_text(count))
+
+
+@contextmanager
+def new_folder(folder: str) -> Iterator[None]:
+    """Make the folder, and remove it if the block fails."""
+    if "://" in folder:
+        raise ValueError(f"{folder} is not on this machine; write to it with a cluster's engine")
+    if os.path.lexists(folder):
+        raise FileExistsError(errno.EEXIST, "job.write makes a new folder", folder)
+    os.makedirs(folder)
+    try:
+        yield
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise

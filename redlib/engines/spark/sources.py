@@ -20,7 +20,7 @@ _EXAMPLES = {
     "boolean": True,
     "string": "text",
 }
-"""By the types of column that `redlib.spark.Marshal` writes."""
+"""By the types of column that `redlib.spark.Records` writes."""
 
 
 class PartitionPlace(NamedTuple):

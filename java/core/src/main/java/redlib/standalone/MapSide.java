@@ -10,6 +10,7 @@ import java.util.Map;
 import redlib.Cbor;
 import redlib.Keys;
 import redlib.MapUnion;
+import redlib.cluster.Marshal;
 import redlib.cluster.Shuffle;
 import redlib.kernel.Input;
 import redlib.kernel.Kernel;

@@ -13,6 +13,7 @@ import redlib.Aggregation;
 import redlib.Cbor;
 import redlib.MapUnion;
 import redlib.Tuple;
+import redlib.cluster.Marshal;
 import redlib.kernel.Input;
 import redlib.kernel.Kernel;
 

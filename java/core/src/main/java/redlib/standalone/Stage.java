@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.zip.InflaterInputStream;
+import redlib.cluster.Marshal;
 import redlib.kernel.Mapper;
 import redlib.kernel.Plan;
 

@@ -59,14 +59,15 @@ final class Tasks implements Serializable {
         Steps<Tuple2<byte[], byte[]>> pairs = new Steps<>();
         CompiledTask task = compiled(inputs.open(), planPlace, (key, value) -> pairs.push(new Tuple2<>(key, value)));
         Object shape = Cbor.decode(layout);
-        Marshal marshal = new Marshal();
+        Records batches = new Records();
         return pairs.by(reporting(task, () -> {
             TaskContext.get().killTaskIfInterrupted();
-            if (marshal.fill(records) == 0) {
+            if (!records.hasNext()) {
                 task.finish();
                 return false;
             }
-            task.mapValues(shape, marshal.batch(), task.recordCount() + task.handBackCount(), marshal::record);
+            long first = task.recordCount() + task.handBackCount();
+            task.mapValues(shape, batches.nextBatch(records), first, batches::record);
             return true;
         }));
     }
