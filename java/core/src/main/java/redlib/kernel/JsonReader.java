@@ -6,8 +6,6 @@ import redlib.runtime.JsonParser;
 import redlib.runtime.Layout;
 import redlib.runtime.Memory;
 import redlib.runtime.Unusual;
-import redlib.runtime.Usual;
-import redlib.runtime.Utf8;
 import redlib.runtime.View;
 
 /** JSON Lines in UTF-8. A record is a line's value, in the layout that the mapper expects. */
@@ -27,16 +25,14 @@ final class JsonReader extends BlockReader {
         Memory memory = mapper.memory();
         int at = View.start(block);
         int end = View.end(block);
-        boolean valid = Utf8.isValid(memory.bytes, at, end);
-        JsonParser parser = new JsonParser(memory);
+        JsonParser parser = new JsonParser(memory, layout);
         for (long floor = memory.mark(); at < end; memory.release(floor)) {
             int count = 0;
             boolean odd = false;
             try {
                 while (count < BATCH && at < end) {
                     if (!isLineEnd(memory.bytes[at])) {
-                        Usual.require(valid || Utf8.isValid(memory.bytes, at, nextLine(memory.bytes, at)));
-                        records[count] = parser.line(at, layout);
+                        records[count] = parser.line(at);
                         starts[count++] = at;
                         at = parser.position();
                     }

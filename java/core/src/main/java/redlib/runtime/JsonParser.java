@@ -1,45 +1,42 @@
 package redlib.runtime;
 
 import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.Map;
 import redlib.runtime.Layout.Kind;
 
 /**
- * Reads a line of JSON into cells, as Python's {@code json.loads} would read it. Members that the layout does not name
+ * Reads lines of JSON into cells, as Python's {@code json.loads} would read them. Members that the layout does not name
  * are checked and passed over. Anything invalid, rare or unlike the layout throws {@link Unusual}.
  *
- * <p>The line lies in the memory's bytes and has a line end, at which every scan stops. Text with no escapes stays
- * there.
+ * <p>A line lies in the memory's bytes and has a line end. Text with no escapes stays there.
  */
 public final class JsonParser {
-    private static final int MAX_DEPTH = 100;
-    /** Python can be set to refuse an integer of more than 640 digits. */
-    private static final int MAX_NUMBER = 640;
-    private static final long QUOTES = Words.repeat('"');
-    private static final long BACKSLASHES = Words.repeat('\\');
-    private static final long SPACES = Words.repeat(' ');
-    private static final long TRUE = 0x65757274L;
-    private static final long FALSE = 0x65736C6166L;
-    private static final long NULL = 0x6C6C756EL;
+    private static final String ESCAPED = "\"\\/\b\f\n\r\t";
 
     private final Memory memory;
+    private final Layout whole;
+    private final Leads outerLeads = new Leads();
+    private final Map<Layout, Leads> innerLeads = new IdentityHashMap<>();
     private int at;
-    /** Whether the last number had neither a point nor an exponent. */
-    private boolean whole;
     /** The items of the arrays that are being read, which cannot be laid out until they are counted. */
     private long[] pending = new long[64];
     private int pendingCount;
 
-    public JsonParser(Memory memory) {
+    public JsonParser(Memory memory, Layout layout) {
         this.memory = memory;
+        this.whole = layout;
     }
 
     /** Reads the value that fills the line at {@code start}. {@link #position} is then that of the line end. */
-    public long line(int start, Layout layout) {
-        at = start;
+    public long line(int start) {
+        at = JsonSyntax.pastSpaces(memory.bytes, start);
         pendingCount = 0;
-        long value = read(layout);
-        byte next = peek();
-        Usual.require(next == '\n' || next == '\r');
+        long value = whole.kind == Kind.FIELDS ? fields(whole, outerLeads) : read(whole);
+        if (memory.bytes[at] != '\n') {
+            at = JsonSyntax.pastSpaces(memory.bytes, at);
+            Usual.require(memory.bytes[at] == '\n' || memory.bytes[at] == '\r');
+        }
         return value;
     }
 
@@ -52,25 +49,24 @@ public final class JsonParser {
         if (kind == Kind.TEXT) {
             return text();
         }
-        if (kind == Kind.INT || kind == Kind.FLOAT || kind == Kind.NUMBER) {
-            return number(kind);
-        }
-        return kind == Kind.FIELDS ? fields(layout) : readOther(layout);
+        return kind == Kind.INT || kind == Kind.FLOAT || kind == Kind.NUMBER ? number(kind) : readOther(layout);
     }
 
     private long readOther(Layout layout) {
         switch (layout.kind) {
             case BOOL:
-                boolean truth = takeWord(TRUE, 4);
-                Usual.require(truth || takeWord(FALSE, 5));
+                boolean truth = takeWord('t');
+                Usual.require(truth || takeWord('f'));
                 return truth ? 1 : 0;
             case NONE:
-                Usual.require(takeWord(NULL, 4));
+                Usual.require(takeWord('n'));
                 return Cells.NONE;
             case OPTIONAL:
-                return takeWord(NULL, 4) ? Cells.NONE : Cells.some(read(layout.item(0)));
+                return takeWord('n') ? Cells.NONE : Cells.some(read(layout.item(0)));
             case MISSING:
                 return read(layout.item(0));
+            case FIELDS:
+                return fields(layout, innerLeads.computeIfAbsent(layout, unknown -> new Leads()));
             case LIST:
                 return list(layout.item(0));
             case DICT:
@@ -80,41 +76,66 @@ public final class JsonParser {
         }
     }
 
-    private long fields(Layout layout) {
+    private long fields(Layout layout, Leads leads) {
         int size = layout.parts.length;
         int first = memory.reserveCells(size);
         long record = memory.takeCells(first + size);
-        Arrays.fill(memory.cells, first, first + size, Cells.MISSING);
-        for (boolean more = open('{'); more; more = goOn('}')) {
-            int position = positionOf(layout.names, key());
-            if (position < 0) {
-                skip(0);
+        int filled = 0;
+        for (int i = 0; i < size; i++) {
+            memory.cells[first + i] = Cells.MISSING;
+        }
+        for (JsonLead lead = follow(null, layout, leads); lead != null; lead = follow(lead, layout, leads)) {
+            if (lead.field < 0) {
+                at = JsonSyntax.pastValue(memory.bytes, at, 0);
             } else {
-                long value = read(layout.parts[position]);
+                long value = read(layout.parts[lead.field]);
                 Usual.require(value != Cells.MISSING);
-                memory.cells[first + position] = value;
+                filled += memory.cells[first + lead.field] == Cells.MISSING ? 1 : 0;
+                memory.cells[first + lead.field] = value;
             }
         }
-        for (int i = 0; i < size; i++) {
+        for (int i = 0; filled < size && i < size; i++) {
             Usual.require(memory.cells[first + i] != Cells.MISSING || layout.parts[i].kind == Kind.MISSING);
         }
         return record;
     }
 
-    private int positionOf(byte[][] names, long key) {
-        int length = View.length(key);
-        for (int i = 0; i < names.length; i++) {
-            if (names[i].length == length
-                && Arrays.equals(names[i], 0, length, memory.bytes, View.start(key), View.end(key))) {
-                return i;
-            }
+    /** Moves to the value of the member after {@code previous}, or leaves the object and gives null. */
+    private JsonLead follow(JsonLead previous, Layout layout, Leads leads) {
+        byte[] bytes = memory.bytes;
+        JsonLead expected = previous == null ? leads.first : previous.next;
+        if (expected != null && expected.isAt(bytes, at) && bytes[at + expected.length] > ' ') {
+            at += expected.length;
+            return expected;
         }
-        return -1;
+        if (previous != null && bytes[at] == '}') {
+            at++;
+            return null;
+        }
+        return learn(previous, layout, leads);
+    }
+
+    private JsonLead learn(JsonLead previous, Layout layout, Leads leads) {
+        int start = at;
+        if (!(previous == null ? open('{', '}') : goOn('}'))) {
+            return null;
+        }
+        long key = key();
+        JsonLead lead = leads.find(memory.bytes, start, at);
+        if (lead == null) {
+            lead = leads.add(memory.bytes, start, at, layout.fieldNamed(memory.bytes, key));
+        }
+        if (previous == null) {
+            leads.first = lead;
+        } else {
+            previous.next = lead;
+        }
+        return lead;
     }
 
     private long list(Layout item) {
         int base = pendingCount;
-        for (boolean more = open('['); more; more = goOn(']')) {
+        for (boolean more = open('[', ']'); more; more = goOn(']')) {
             long value = read(item);
             if (pendingCount == pending.length) {
                 pending = Arrays.copyOf(pending, 2 * pendingCount);
@@ -130,122 +151,106 @@ public final class JsonParser {
 
     private long dict(Layout layout) {
         long table = Tables.empty(memory);
-        for (boolean more = open('{'); more; more = goOn('}')) {
+        for (boolean more = open('{', '}'); more; more = goOn('}')) {
             Usual.require(layout.parts[0].kind == Kind.TEXT);
             Tables.put(memory, table, layout.parts[0], key(), read(layout.parts[1]));
         }
         return table;
     }
 
-    private void skip(int depth) {
-        byte next = peek();
-        if (next == '"') {
-            text();
-        } else if (next == '{' || next == '[') {
-            Usual.require(depth < MAX_DEPTH);
-            for (boolean more = open(next); more; more = goOn(next + 2)) {
-                if (next == '{') {
-                    key();
-                }
-                skip(depth + 1);
-            }
-        } else if (next <= '9') {
-            numberText();
-        } else {
-            Usual.require(takeWord(TRUE, 4) || takeWord(FALSE, 5) || takeWord(NULL, 4));
-        }
+    /** Enters an object or an array, and tells whether it has anything in it. */
+    private boolean open(int opener, int closer) {
+        at = JsonSyntax.pastMark(memory.bytes, at, opener);
+        return !take(closer);
     }
 
-    /** Enters an object or an array, and tells whether it has anything in it. Each closer is its opener plus two. */
-    private boolean open(int opener) {
-        expect(opener);
-        if (peek() != opener + 2) {
-            return true;
-        }
-        at++;
-        return false;
-    }
-
+    /** Moves to the next item, or else leaves the object or the array. */
     private boolean goOn(int closer) {
-        byte next = peek();
-        Usual.require(next == ',' || next == closer);
+        at = JsonSyntax.pastSpaces(memory.bytes, at);
+        if (take(closer)) {
+            return false;
+        }
+        at = JsonSyntax.pastMark(memory.bytes, at, ',');
+        return true;
+    }
+
+    private boolean take(int mark) {
+        if (memory.bytes[at] != mark) {
+            return false;
+        }
         at++;
-        return next == ',';
+        return true;
+    }
+
+    private boolean takeWord(int initial) {
+        if (memory.bytes[at] != initial) {
+            return false;
+        }
+        at = JsonSyntax.pastWord(memory.bytes, at);
+        return true;
     }
 
     private long key() {
         long key = text();
-        expect(':');
+        at = JsonSyntax.pastMark(memory.bytes, at, ':');
         return key;
     }
 
-    private long text() {
-        expect('"');
+    private long number(Kind kind) {
         int start = at;
-        int end = plainEnd(memory.bytes, start);
-        if (memory.bytes[end] != '"') {
-            return escapedText(start, end);
+        int integerEnd = JsonSyntax.pastInteger(memory.bytes, start);
+        at = JsonSyntax.pastFraction(memory.bytes, integerEnd);
+        long text = View.between(start, at);
+        if (at > integerEnd) {
+            Usual.require(kind != Kind.INT);
+            return Double.doubleToRawLongBits(Parsing.toFloat(memory, text));
+        }
+        Usual.require(kind != Kind.FLOAT);
+        long value = Parsing.toInt(memory, text);
+        return kind == Kind.INT ? value : Cells.numberOfInt(value);
+    }
+
+    private long text() {
+        byte[] bytes = memory.bytes;
+        Usual.require(bytes[at] == '"');
+        int start = at + 1;
+        int end = JsonSyntax.pastPlain(bytes, start);
+        if (bytes[end] != '"') {
+            return unescapedText();
         }
         at = end + 1;
         return View.between(start, end);
     }
 
-    /** The next quote, backslash or control character. A borrow can spoil only the flags after the first. */
-    private static int plainEnd(byte[] bytes, int from) {
-        for (int position = from; ; position += 8) {
-            long word = Words.get(bytes, position);
-            long flags = ((word ^ QUOTES) - Words.ONES | (word ^ BACKSLASHES) - Words.ONES | word - SPACES)
-                & ~word & Words.FLAGS;
-            if (flags != 0) {
-                return position + (Long.numberOfTrailingZeros(flags) >>> 3);
+    /** No escape is shorter than the UTF-8 that it stands for, so the text's own length is room enough. */
+    private long unescapedText() {
+        int from = at + 1;
+        at = JsonSyntax.pastText(memory.bytes, at);
+        int to = memory.reserveBytes(at - from);
+        byte[] bytes = memory.bytes;
+        while (from < at - 1) {
+            if (bytes[from] != '\\') {
+                bytes[to++] = bytes[from++];
+            } else if (bytes[from + 1] != 'u') {
+                bytes[to++] = (byte) ESCAPED.charAt(JsonSyntax.ESCAPES.indexOf(bytes[from + 1]));
+                from += 2;
+            } else {
+                int codePoint = codePoint(bytes, from);
+                to = putUtf8(bytes, to, codePoint);
+                from += 6 * Character.charCount(codePoint);
             }
         }
+        return memory.takeBytes(to);
     }
 
-    private long escapedText(int start, int firstEnd) {
-        int length = 0;
-        int from = start;
-        for (int end = firstEnd; ; end = plainEnd(memory.bytes, from)) {
-            int to = memory.reserveBytes(length + end - from + 4) + length;
-            byte[] bytes = memory.bytes;
-            System.arraycopy(bytes, from, bytes, to, end - from);
-            to += end - from;
-            if (bytes[end] == '"') {
-                at = end + 1;
-                return memory.takeBytes(to);
-            }
-            Usual.require(bytes[end] == '\\');
-            at = end + 2;
-            length = putUtf8(bytes, to, bytes[end + 1] == 'u' ? codePoint(bytes) : escaped(bytes[end + 1]))
-                - memory.byteTop;
-            from = at;
-        }
-    }
-
-    private static int escaped(byte letter) {
-        int index = "\"\\/bfnrt".indexOf(letter);
-        Usual.require(index >= 0);
-        return "\"\\/\b\f\n\r\t".charAt(index);
-    }
-
-    private int codePoint(byte[] bytes) {
-        char unit = hex(bytes);
+    private static int codePoint(byte[] bytes, int escape) {
+        char unit = JsonSyntax.codeUnit(bytes, escape);
         if (!Character.isSurrogate(unit)) {
             return unit;
         }
-        Usual.require(bytes[at++] == '\\' && bytes[at++] == 'u');
-        char low = hex(bytes);
+        char low = JsonSyntax.codeUnit(bytes, escape + 6);
         Usual.require(Character.isSurrogatePair(unit, low));
         return Character.toCodePoint(unit, low);
-    }
-
-    private char hex(byte[] bytes) {
-        int value = 0;
-        for (int i = 0; i < 4; i++) {
-            value = value << 4 | Character.digit(bytes[at++] & 0xFF, 16);
-            Usual.require(value >= 0);
-        }
-        return (char) value;
     }
 
     private static int putUtf8(byte[] bytes, int to, int codePoint) {
@@ -257,58 +262,26 @@ public final class JsonParser {
         return to + following + 1;
     }
 
-    private long number(Kind kind) {
-        long text = numberText();
-        Usual.require(kind == Kind.NUMBER || whole == (kind == Kind.INT));
-        if (!whole) {
-            return Double.doubleToRawLongBits(Parsing.toFloat(memory, text));
+    /** The leads met in the objects of one layout. A lead that is found again still knows what follows it. */
+    private static final class Leads {
+        private final JsonLead[] byHash = new JsonLead[256];
+        private JsonLead first;
+
+        JsonLead find(byte[] bytes, int start, int end) {
+            JsonLead lead = byHash[slot(bytes, start, end)];
+            return lead != null && lead.length == end - start && lead.isAt(bytes, start) ? lead : null;
         }
-        long value = Parsing.toInt(memory, text);
-        return kind == Kind.INT ? value : Cells.numberOfInt(value);
-    }
 
-    private long numberText() {
-        int sign = peek() == '-' ? 1 : 0;
-        byte[] bytes = memory.bytes;
-        int start = at;
-        int wholeEnd = digitsEnd(bytes, start + sign);
-        int end = bytes[wholeEnd] == '.' ? digitsEnd(bytes, wholeEnd + 1) : wholeEnd;
-        if ((bytes[end] | 0x20) == 'e') {
-            end = digitsEnd(bytes, bytes[end + 1] == '+' || bytes[end + 1] == '-' ? end + 2 : end + 1);
+        JsonLead add(byte[] bytes, int start, int end, int field) {
+            JsonLead lead = new JsonLead(bytes, start, end, field);
+            byHash[slot(bytes, start, end)] = lead;
+            return lead;
         }
-        boolean leadingZero = bytes[start + sign] == '0' & wholeEnd > start + sign + 1;
-        Usual.require(!leadingZero && end - start <= MAX_NUMBER);
-        whole = end == wholeEnd;
-        at = end;
-        return View.between(start, end);
-    }
 
-    private static int digitsEnd(byte[] bytes, int from) {
-        int end = Parsing.skipDigits(bytes, from, Integer.MAX_VALUE);
-        Usual.require(end > from);
-        return end;
-    }
-
-    private boolean takeWord(long word, int length) {
-        peek();
-        if (Words.first(Words.get(memory.bytes, at), length) != word) {
-            return false;
+        private static int slot(byte[] bytes, int start, int end) {
+            long head = Words.first(Words.get(bytes, start), Math.min(7, end - start));
+            long tail = end - start < 8 ? 0 : Words.get(bytes, end - 8);
+            return (int) ((head + 31 * tail) * 0x9E3779B97F4A7C15L >>> 56);
         }
-        at += length;
-        return true;
-    }
-
-    private void expect(int mark) {
-        Usual.require(peek() == mark);
-        at++;
-    }
-
-    /** Passes over spaces, and gives the next byte. */
-    private byte peek() {
-        byte next = memory.bytes[at];
-        while (next == ' ' || next == '\t') {
-            next = memory.bytes[++at];
-        }
-        return next;
     }
 }

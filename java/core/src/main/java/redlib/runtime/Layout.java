@@ -1,6 +1,7 @@
 package redlib.runtime;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
@@ -74,6 +75,16 @@ public final class Layout {
     /** The layout of the item at a position of a tuple or list. */
     public Layout item(int position) {
         return parts[kind == Kind.TUPLE || kind == Kind.ROW ? position : 0];
+    }
+
+    /** The position of the field whose name a view of these bytes spells, or -1. */
+    int fieldNamed(byte[] bytes, long name) {
+        for (int i = 0; i < names.length; i++) {
+            if (Arrays.equals(names[i], 0, names[i].length, bytes, View.start(name), View.end(name))) {
+                return i;
+            }
+        }
+        return -1;
     }
 
     /** The view of the items of a tuple or list. */

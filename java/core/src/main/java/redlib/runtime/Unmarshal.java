@@ -111,7 +111,7 @@ public final class Unmarshal {
         long record = Sequences.allocate(memory, layout.parts.length);
         Arrays.fill(memory.cells, View.start(record), View.end(record), Cells.MISSING);
         while (!take('0')) {
-            int position = positionOf(layout.names, span('u'));
+            int position = layout.fieldNamed(memory.bytes, span('u'));
             if (position < 0) {
                 skip();
             } else {
@@ -124,15 +124,6 @@ public final class Unmarshal {
             Usual.require(layout.parts[i].kind == Kind.MISSING || Cells.hasField(memory, record, i));
         }
         return record;
-    }
-
-    private int positionOf(byte[][] names, long name) {
-        for (int i = 0; i < names.length; i++) {
-            if (Arrays.equals(names[i], 0, names[i].length, memory.bytes, View.start(name), View.end(name))) {
-                return i;
-            }
-        }
-        return -1;
     }
 
     private long table(Layout layout) {
