@@ -4,15 +4,13 @@ Each run is a whole process. The hand-written programs take only ASCII with sing
 nothing, and add doubles with rounding; the generated ones do what the language says.
 """
 
-import re
-from collections import UserDict
-from functools import cached_property
 from itertools import count
 from pathlib import Path
 
 import pytest
 
 from benchmarks import data
+from benchmarks.rows import Rows
 from redlib.cli import mapred_gen
 from tests.mr.targets import build_cpp, build_java, finished, hadoop_rows, needs_phoenix
 
@@ -48,18 +46,6 @@ def input_for(name):
         "kmeans": (8_000_000, lambda: [*[data.decimals(2)] * 3, data.choice(range(16))]),
     }[name]
     return data.table(f"{name}-{rows}.txt", rows, columns, " ")
-
-
-class Rows(UserDict):
-    """A program's output, which is parsed only when it is compared, and so is not timed."""
-
-    def __init__(self, text):
-        self.text = text
-
-    @cached_property
-    def data(self):
-        cells = (re.sub(r"[][,]", "", row).split() for row in self.text.splitlines())
-        return {key: list(map(float, numbers)) for key, *numbers in cells}
 
 
 def generate(name, target, folder):
@@ -102,4 +88,4 @@ def hadoop_program(name, entrant, folder):
 def test_program(race, target, name, entrant, tmp_path):
     run = (hadoop_program if target == "Hadoop" else phoenix_program)(name, entrant, tmp_path)
     rounds = 3 if target == "Hadoop" else 5
-    race(f"{name} on {target}", entrant, lambda: Rows(run()), rounds=rounds)
+    race(f"{name} on {target}", entrant, lambda: Rows(run(), keys=1), rounds=rounds)
