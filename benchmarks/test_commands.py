@@ -1,4 +1,4 @@
-"""The commands as a shell user sees them: whole processes, from start to exit, with output to a file.
+"""The commands as a shell user sees them: whole processes, with their output sent to a file.
 
 DuckDB and Polars are one line of Python each. Every entrant gives its rows sorted.
 """
@@ -192,7 +192,7 @@ def test_results(race, shell, work, entrant):
 @pytest.mark.parametrize("name", ["R-data.pdf", "R-exts.pdf"])
 def test_search(race, shell, name, entrant):
     program = f"{REDLIB} search" if entrant == "redlib" else entrant
-    command, path = f'{program} -c Fortran "$IN"', Path(MANUAL).with_name(name)
+    command, path = f'{program} -c error "$IN"', Path(MANUAL).with_name(name)
     race(f"search: {name}", entrant, lambda: int(shell(command, path).split()[-1]), rounds=3)
 
 

@@ -10,7 +10,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import NoReturn
 
-from redlib.cli.messages import describe, printable, warn
+from redlib.cli.messages import CommandError, describe, printable, warn
 
 COMMANDS = {
     "run": "run a job over files",
@@ -32,6 +32,8 @@ def main(argv: Sequence[str] | None = None, only: tuple[ModuleType, str] | None 
     words = sys.argv[1:] if argv is None else list(argv)
     arguments = _parse_for(*only, words) if only else _parse(words)
     try:
+        if sys.stdout is None:
+            raise CommandError("standard output is closed")
         status: int | None = arguments.execute(arguments)
         sys.stdout.flush()
     except BrokenPipeError:

@@ -7,8 +7,8 @@ from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
 
 from redlib.cli import inputs, jobs
+from redlib.cli.destination import destination
 from redlib.cli.messages import CommandError, printable
-from redlib.cli.output import destination
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,5 +26,5 @@ def execute(arguments: Namespace) -> None:
     text = explanation.java_source if arguments.java else explanation
     if text is None:
         raise CommandError(f"there is no Java: {explanation.compile_error or explanation.reason}")
-    with destination(None) as file:
+    with destination() as file:
         print(printable(text.rstrip(), keep="\n\t"), file=file)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -55,6 +54,8 @@ def open_source(arguments: Namespace) -> Source[Any]:
     make: Callable[..., Source[Any]] = _array if kind == "array" else getattr(redlib, KINDS[kind])
     options = {name: value for name in _OPTIONS if (value := getattr(arguments, name)) is not None}
     for name in options:
+        import inspect
+
         if name not in inspect.signature(make).parameters:
             raise CommandError(
                 f"--{name} does not apply to {kind} input; choose a format with --as"

@@ -13,7 +13,7 @@ from pathlib import Path
 from redlib import cli
 from redlib.cli import jobs
 from redlib.cli.messages import CommandError, printable
-from redlib.cli.tables import Table
+from redlib.cli.tables import Shape
 from redlib.compiler.java.names import Names, camel_case
 from redlib.compiler.python.builder import TooLargeError
 from redlib.generate import hadoop, phoenix
@@ -58,10 +58,10 @@ def _files(arguments: Namespace) -> dict[str, bytes]:
     if not isinstance(job, ProgramJob):
         if arguments.phoenixpp:
             raise CommandError("only a .mr program can be written for Phoenix++; use -hadoop")
-        table = Table.of(None, job.reduction, None)
+        shape = Shape.of(job.reduction)
         stem = camel_case(Path(jobs.job_path(arguments)[0]).stem)
         name = _class_name(stem[:1].upper() + stem[1:])
-        return hadoop.job_files(job, name, table.depth, bool(table.parts))
+        return hadoop.job_files(job, name, shape.depth, bool(shape.parts))
     name = _class_name(job.translation.declared.name)
     files: dict[str, bytes] = {}
     try:

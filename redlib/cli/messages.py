@@ -34,7 +34,9 @@ def describe(error: Exception, arguments: Namespace) -> str:
     if isinstance(error, OSError) and error.filename is not None:
         return f"{error.filename}: {error.strerror}"
     message = str(error)
-    if not message or not type(error).__module__.startswith("redlib"):
+    if not message or not (
+        type(error) is ValueError or type(error).__module__.startswith("redlib")
+    ):
         message = f"{type(error).__name__}: {message}".removesuffix(": ")
     options = dict.fromkeys(re.findall(r"\b([a-z]+)=", message))
     flags = [f"--{option}" for option in options if option in arguments]

@@ -1,27 +1,26 @@
-"""Writes a result as a table, CSV or JSON, to standard output or to a whole file."""
+"""Writes a result as a table, as CSV or as JSON."""
 
 from __future__ import annotations
 
 import csv
-import io
 import os
 import re
-import shutil
-import sys
 import unicodedata
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
 from numbers import Number
 from typing import Any, TextIO
 
-from redlib.cli.json_text import as_text, to_json
-from redlib.cli.messages import CommandError, positive, printable
-from redlib.cli.tables import Table
+from redlib.cli.destination import destination
+from redlib.cli.json_text import as_texts, plain_numbers, to_json, types_of
+from redlib.cli.messages import positive, printable
+from redlib.cli.tables import Column, Shape, Table
 
 _FORMULA = re.compile(r"[\t\r]|\s*[-+=@＝＋－＠]")
+_ANY_FORMULA = re.compile(f"\0(?:{_FORMULA.pattern})")
 _PLAIN_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 _MOST_PADDING = 48
+_ROWS_AT_ONCE = 4096
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,61 +34,77 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def check_destination(arguments: Namespace) -> None:
-    """Fail before the work, not after it."""
-    path = arguments.output
-    if path in (None, "-") or _is_stream(path):
+def form_of(arguments: Namespace) -> str:
+    return str(arguments.form or os.path.splitext(arguments.output or "")[1].lower()[1:])
+
+
+def write_result(result: Any, shape: Shape, arguments: Namespace) -> None:
+    if form_of(arguments) != "json":
+        write_rows(Table.of(result, shape, arguments.top), arguments)
         return
-    if os.path.isdir(path):
-        raise CommandError(f"{path} is a folder; -o takes a file")
-    if not os.access(os.path.dirname(os.path.realpath(path)), os.W_OK):
-        raise CommandError(f"{path} cannot be written: its folder is missing or read-only")
-
-
-def write_result(result: Any, reduction: object, arguments: Namespace) -> None:
-    write_as_asked(Table.of(result, reduction, arguments.top), arguments)
-
-
-def write_as_asked(table: Table, arguments: Namespace) -> None:
-    form = arguments.form or os.path.splitext(arguments.output or "")[1].lower()[1:]
+    if arguments.top and (shape.depth or isinstance(result, list | set | frozenset)):
+        result = Table.of(result, shape, arguments.top).nested()
     with destination(arguments.output) as file:
-        if form == "json":
-            print(to_json(table.result()), file=file)
-        elif form == "csv":
-            write_csv(table.header, table.rows(), file)
-        else:
-            write_table(table.header, table.rows(), file)
+        print(to_json(result), file=file)
 
 
-def write_csv(header: Sequence[str], rows: Sequence[Sequence[Any]], file: TextIO) -> None:
+def write_rows(table: Table, arguments: Namespace) -> None:
+    write = _write_csv if form_of(arguments) == "csv" else write_table
+    with destination(arguments.output) as file:
+        write(table.header(), table.columns(), file)
+
+
+def _write_csv(header: Sequence[str], columns: Sequence[Column], file: TextIO) -> None:
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(map(_csv_cell, header))
-    writer.writerows(map(_csv_cell, row) for row in rows)
+    writer.writerow(_csv_cells(list(header)))
+    for block in _blocks(columns):
+        writer.writerows(zip(*map(_csv_cells, block), strict=True))
 
 
-def _csv_cell(value: Any) -> str:
-    text = "" if value is None else as_text(value)
-    if not isinstance(value, Number) and _FORMULA.match(text) and not _PLAIN_NUMBER.fullmatch(text):
-        text = "'" + text  # A spreadsheet would run it.
-    return printable(text, keep="\n\t")
+def _csv_cells(values: Column) -> list[str]:
+    if numbers := plain_numbers(values):
+        return numbers
+    texts = as_texts(["" if value is None else value for value in values])
+    if _ANY_FORMULA.search("\0".join(["", *texts])):
+        texts = list(map(_as_no_formula, texts, values))
+    return _printable(texts, keep="\n\t")
 
 
-def write_table(header: Sequence[str], rows: Sequence[Sequence[Any]], file: TextIO) -> None:
+def _as_no_formula(text: str, value: Any) -> str:
+    """A spreadsheet takes what follows an apostrophe as text."""
+    runs = _FORMULA.match(text) and not (isinstance(value, Number) or _PLAIN_NUMBER.fullmatch(text))
+    return f"'{text}" if runs else text
+
+
+def write_table(header: Sequence[str], columns: Sequence[Column], file: TextIO) -> None:
     """Aligned under a header on a terminal. Elsewhere, bare rows with tabs between the cells."""
-    cells = [[printable(as_text(value)) for value in row] for row in rows]
-    if not file.isatty() or (len(header) == 1 and len(rows) == 1):
-        file.writelines("\t".join(row) + "\n" for row in cells)
+    if file.isatty() and (len(columns) > 1 or len(columns[0]) != 1):
+        rows = zip(*map(_aligned, header, columns), strict=True)
+        file.write("".join(f"{'  '.join(row).rstrip()}\n" for row in rows))
         return
-    cells.insert(0, list(map(printable, header)))
-    widths = [min(_MOST_PADDING, max(map(_width, column))) for column in zip(*cells, strict=True)]
-    numeric = [all(isinstance(row[at], Number) for row in rows) for at in range(len(header))]
-    for row in cells:
-        print("  ".join(map(_padded, row, widths, numeric)).rstrip(), file=file)
+    for block in _blocks(columns):
+        rows = zip(*(_printable(as_texts(column)) for column in block), strict=True)
+        file.write("\n".join(map("\t".join, rows)) + "\n")
 
 
-def _padded(text: str, width: int, right: bool) -> str:
-    padding = " " * (width - _width(text))
-    return padding + text if right else text + padding
+def _blocks(columns: Sequence[Column]) -> Iterator[list[Column]]:
+    """A few rows at a time stay in the cache, and an odd value slows only its own block."""
+    for start in range(0, len(columns[0]), _ROWS_AT_ONCE):
+        yield [column[start : start + _ROWS_AT_ONCE] for column in columns]
+
+
+def _printable(texts: list[str], keep: str = "") -> list[str]:
+    return texts if "".join(texts).isprintable() else [printable(text, keep) for text in texts]
+
+
+def _aligned(name: str, values: Column) -> list[str]:
+    texts = _printable([name, *as_texts(values)])
+    widths = list(map(_width, texts))
+    widest = min(_MOST_PADDING, max(widths))
+    pad = str.rjust if all(issubclass(each, Number) for each in types_of(values)) else str.ljust
+    return [
+        pad(text, widest + len(text) - width) for text, width in zip(texts, widths, strict=True)
+    ]
 
 
 def _width(text: str) -> int:
@@ -97,35 +112,3 @@ def _width(text: str) -> int:
         return len(text)
     visible = (mark for mark in text if unicodedata.category(mark) not in ("Mn", "Me", "Cf"))
     return sum(2 if unicodedata.east_asian_width(mark) in "WF" else 1 for mark in visible)
-
-
-@contextmanager
-def destination(path: str | None) -> Iterator[TextIO]:
-    """Standard output, or a file that appears under `path` only once it is complete."""
-    if path is None or path in ("-", "/dev/stdout"):
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
-            sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
-        yield sys.stdout
-        return
-    if _is_stream(path):
-        with open(path, "w", encoding="utf-8", newline="") as file:
-            yield file
-        return
-    target = os.path.realpath(path)
-    draft = os.path.join(os.path.dirname(target), f".redlib-{os.urandom(8).hex()}")
-    try:
-        with open(draft, "x", encoding="utf-8", newline="") as file:
-            with suppress(FileNotFoundError):
-                shutil.copymode(target, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, target)
-    finally:
-        with suppress(FileNotFoundError):
-            os.remove(draft)
-
-
-def _is_stream(path: str) -> bool:
-    return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from redlib.cli import output
-from redlib.cli.json_text import as_text, sort_key
+from redlib.cli.json_text import as_text, in_order
 from redlib.cli.messages import CommandError, printable
-from redlib.cli.tables import Table
+from redlib.cli.tables import Shape, Table
 from redlib.compiler.mr.source import decoded
 from redlib.compiler.mr.types import Struct
 from redlib.program import load
@@ -31,25 +28,23 @@ def load_program(path: str, assignments: list[str]) -> ProgramJob:
     return load(path, **values)
 
 
-@dataclass(frozen=True)
-class _Pairs(Table):
-    """A row for each pair that was emitted, with a column for each field of its value."""
-
-    def _cells(self, value: Any) -> list[Any]:
-        return list(value) if self.parts else [value]
-
-    def _in_order(self) -> Iterator[tuple[tuple[Any, ...], Any]]:
-        pairs = sorted(self.whole.pairs, key=lambda pair: sort_key(pair[0]))
-        return (((key,), value) for key, value in pairs)
-
-    def result(self) -> Any:
-        return Table(self.whole, 1, [], self.top).result()
-
-
 def write_result(result: ProgramResult, job: ProgramJob, arguments: Namespace) -> None:
-    type = job.translation.declared.value_out
-    fields = list(type.fields) if isinstance(type, Struct) else []
-    output.write_as_asked(_Pairs(result, 1, fields, arguments.top), arguments)
-    sys.stdout.flush()
+    if output.form_of(arguments) == "json":
+        output.write_result(result, Shape(1, {}), arguments)
+    else:
+        table = _table(result, job)
+        output.write_rows(table.largest(arguments.top) if arguments.top else table, arguments)
     for name, value in result.flags.items():
         print(f"{printable(name)} = {as_text(value)}", file=sys.stderr)
+
+
+def _table(result: ProgramResult, job: ProgramJob) -> Table:
+    """A row for each pair that was emitted, with a column for each field of its value."""
+    keys = in_order(result)
+    values = [result[key] for key in keys]
+    if result.has_lists:
+        keys = [key for key, each in zip(keys, values, strict=True) for _ in each]
+        values = [value for each in values for value in each]
+    type = job.translation.declared.value_out
+    fields = type.fields if isinstance(type, Struct) else {}
+    return Table([keys], values, {name: at for at, name in enumerate(fields)})

@@ -2,26 +2,39 @@
 
 from __future__ import annotations
 
-import json
-import re
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from itertools import chain, islice
 from typing import Any
 
-from redlib import Each, MapDifference, MapIntersection, MapUnion, SkipNone, parse
+from redlib import (
+    Accumulator,
+    Each,
+    EmptyError,
+    MapDifference,
+    MapIntersection,
+    MapUnion,
+    SkipNone,
+    parse,
+)
 from redlib.cli import output
+from redlib.cli.destination import check_destination
 from redlib.cli.inputs import with_standard_input
+from redlib.cli.json_text import types_of
+from redlib.cli.json_values import read_values
 from redlib.cli.messages import CommandError
+from redlib.cli.tables import Shape
 from redlib.reductions.members import OfCollections
-from redlib.sources.base import BadRecord
+from redlib.sources.base import Batch
 from redlib.sources.decoding import Encoding, format_suffix
-from redlib.sources.files import File, expand
-from redlib.sources.lines import LineFormat
-from redlib.sources.pieces import WholeFile
+from redlib.sources.files import expand
 
-_NOT_SPACE = re.compile(r"[^ \t\n]")
+_Values = tuple[list[Any], Callable[[int], object]]
+"""Values, and a function that says where the one at an index is."""
+
+_REJECTIONS = TypeError, ValueError, RecursionError
+_TO_FIT = {list, dict, Decimal}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,66 +47,47 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> None:
-    output.check_destination(arguments)
+    check_destination(arguments.output)
     reduction = parse(arguments.spec)
     accumulator = reduction.accumulator()
     encoding = Encoding.checked(arguments.encoding, "strict")
-    decoder = json.JSONDecoder(parse_float=Decimal if "BigDecimal" in repr(reduction) else None)
     for file in expand(with_standard_input(arguments.files or ["-"])):
-        values = _values(file, encoding, decoder)
-        if format_suffix(file.path) not in (".jsonl", ".ndjson"):
-            values = _spread(values, reduction)
-        for where, value in values:
+        batches = read_values(file, encoding, _takes_decimals(reduction))
+        is_json_lines = format_suffix(file.path) in (".jsonl", ".ndjson")
+        for values, place in batches if is_json_lines else _spread(batches, reduction):
+            _add(accumulator, reduction, values, place)
+    try:
+        result = accumulator.result()
+    except EmptyError:
+        raise CommandError(f"there are no values, and {reduction!r} needs some") from None
+    output.write_result(result, Shape.of(reduction, result), arguments)
+
+
+def _add(
+    accumulator: Accumulator[Any, Any],
+    reduction: object,
+    values: list[Any],
+    place: Callable[[int], object],
+) -> None:
+    try:
+        accumulator.add_all(_all_fitted(values, reduction))
+    except _REJECTIONS:
+        for at, value in enumerate(values):  # The result is lost, so adding twice does no harm.
             try:
                 accumulator.add(_fitted(value, reduction))
-            except (TypeError, ValueError, RecursionError) as error:
-                raise CommandError(f"{file.path}, line {where}: {error}") from error
-    output.write_result(accumulator.result(), reduction, arguments)
+            except _REJECTIONS as error:
+                raise CommandError(f"{place(at)}: {error}") from error
+        raise
 
 
-def _values(file: File, encoding: Encoding, decoder: json.JSONDecoder) -> Iterator[tuple[Any, Any]]:
-    """Each JSON value in a file, with the line on which it starts."""
-    text, line, enough = "", 1, 0
-    for more in chain(_texts(file, encoding), [None]):
-        text += more or ""
-        if more is not None and len(text) < enough:
-            continue
-        position = 0
-        while found := _NOT_SPACE.search(text, position):
-            start = found.start()
-            line += text.count("\n", position, start)
-            try:
-                value, position = decoder.raw_decode(text, start)
-            except json.JSONDecodeError as error:
-                if more is not None and error.pos == len(text):  # The value goes on.
-                    position = start
-                    break
-                line += text.count("\n", start, min(error.pos, len(text) - 1))
-                raise CommandError(f"{file.path}, line {line}: not JSON: {error.msg}") from error
-            except (ValueError, RecursionError) as error:
-                raise CommandError(f"{file.path}, line {line}: {error}") from error
-            if text[position] not in " \t\n" and text[position - 1] not in "]}":
-                raise CommandError(f"{file.path}, line {line}: not JSON: text after a value")
-            yield line, value
-            line += text.count("\n", start, position)
-        text = text[position:]
-        enough = 2 * len(text)  # Doubling keeps the attempts at a long value linear.
-
-
-def _texts(file: File, encoding: Encoding) -> Iterator[str]:
-    for block in WholeFile(LineFormat(encoding, located=False), file).blocks():
-        for item in block.format.parse(block.data, block.place):
-            if isinstance(item, BadRecord):
-                raise CommandError(f"{item.place}: {item.error}")
-            yield "\n".join(item.records) + "\n"
-
-
-def _spread(values: Iterator[tuple[Any, Any]], reduction: object) -> Iterator[tuple[Any, Any]]:
+def _spread(batches: Iterator[Batch[Any]], reduction: object) -> Iterator[_Values]:
     """A file that is one array holds many values, unless the array is itself fit to be one."""
-    first = list(islice(values, 2))
-    if len(first) == 1 and isinstance(items := first[0][1], list) and _are_values(items, reduction):
-        return ((f"{first[0][0]}, index {at}", item) for at, item in enumerate(items))
-    return chain(first, values)
+    batches = (batch for batch in batches if batch.records)
+    match first := list(islice(batches, 2)):
+        case [Batch([list(items)], place)] if _are_values(items, reduction):
+            yield items, lambda at: f"{place(0)}, index {at}"
+        case _:
+            yield from chain(first, batches)
 
 
 def _are_values(items: list[Any], reduction: object) -> bool:
@@ -109,8 +103,26 @@ def _leaf(reduction: object) -> object:
     return _leaf(reduction.inner) if isinstance(reduction, SkipNone) else reduction
 
 
+def _takes_decimals(reduction: object) -> bool:
+    return "BigDecimal" in repr(reduction)
+
+
+def _all_fitted(values: list[Any], reduction: object) -> list[Any]:
+    """`_fitted` of each, with no call for each if they are all alike and flat."""
+    types = types_of(values)
+    if types.isdisjoint(_TO_FIT):
+        return values
+    if types in ({dict}, {list}):
+        items = chain.from_iterable(map(dict.values, values) if dict in types else values)
+        if _TO_FIT.isdisjoint(map(type, items)):
+            return values if dict in types else list(map(tuple, values))
+    return [_fitted(value, reduction) for value in values]
+
+
 def _fitted(value: Any, reduction: object) -> Any:
     """A JSON value as the reduction takes it: arrays are tuples, and fractions of its own type."""
+    if type(value) not in _TO_FIT:
+        return value
     reduction = _leaf(reduction)
     if isinstance(reduction, MapUnion | MapIntersection) and isinstance(value, dict):
         return {key: _fitted(item, reduction.inner) for key, item in value.items()}
@@ -122,6 +134,6 @@ def _fitted(value: Any, reduction: object) -> Any:
         if isinstance(reduction, Each) and len(value) == len(reduction.parts):
             return tuple(map(_fitted, value, reduction.parts))
         return tuple(_fitted(item, None) for item in value)
-    if isinstance(value, Decimal) and "BigDecimal" not in repr(reduction):
+    if isinstance(value, Decimal) and not _takes_decimals(reduction):
         return float(value)
     return value

@@ -8,7 +8,9 @@ from contextlib import redirect_stdout
 from typing import Any
 
 from redlib.cli import inputs, jobs, output
+from redlib.cli.destination import check_destination
 from redlib.cli.messages import describe, warn
+from redlib.cli.tables import Shape
 from redlib.job import JobError
 
 
@@ -25,7 +27,7 @@ def execute(arguments: Namespace) -> None:
     def report(error: JobError) -> None:
         warn(f"left out {describe(error, arguments)}")
 
-    output.check_destination(arguments)
+    check_destination(arguments.output)
     with redirect_stdout(sys.stderr):  # What the user's code prints is not part of the result.
         job: Any = jobs.load_job(arguments)
         result = job.run(
@@ -39,4 +41,4 @@ def execute(arguments: Namespace) -> None:
 
         programs.write_result(result, job, arguments)
     else:
-        output.write_result(result, job.reduction, arguments)
+        output.write_result(result, Shape.of(job.reduction, result), arguments)

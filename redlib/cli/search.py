@@ -6,9 +6,10 @@ import os
 from argparse import ArgumentParser, Namespace
 from typing import TextIO
 
+from redlib.cli.destination import destination
 from redlib.cli.json_text import to_json
 from redlib.cli.messages import CommandError, describe, positive, printable, warn
-from redlib.cli.output import destination, write_table
+from redlib.cli.output import write_table
 from redlib.job import Job
 from redlib.reductions import ListJoin
 from redlib.search import Results, search
@@ -66,9 +67,8 @@ def execute(arguments: Namespace) -> int:
             raise
         warn(describe(error, arguments))
         return _TROUBLE
-    with destination(None) as file:
+    with destination() as file:
         _write(results, arguments, file)
-        file.flush()
     for notice in results.notices:
         warn(str(notice))
     if len(present) < len(paths) or any(notice.is_error for notice in results.notices):
@@ -107,14 +107,18 @@ def _write(results: Results, arguments: Namespace, file: TextIO) -> None:
         chosen = results.counts if arguments.count else results.index if arguments.index else hits
         print(to_json(chosen), file=file)
     elif arguments.count:
-        write_table(["pattern", "count"], list(results.counts.items()), file)
+        write_table(
+            ["pattern", "count"], [list(results.counts), list(results.counts.values())], file
+        )
     elif arguments.index:
         rows = [
             (pattern, path, ", ".join(map(str, pages)))
             for pattern, files in results.index.items()
             for path, pages in files.items()
         ]
-        write_table(["pattern", "file", "pages"], rows, file)
+        write_table(
+            ["pattern", "file", "pages"], [[row[at] for row in rows] for at in range(3)], file
+        )
     else:
         coloured = file.isatty() and not os.environ.get("NO_COLOR")
         on, off = (_BOLD_RED, _NORMAL) if coloured else ("", "")

@@ -25,6 +25,8 @@ class ProgramResult(dict[Any, Any]):
 
     pairs: list[tuple[Any, Any]]
     """Each key and value that was emitted."""
+    has_lists: bool
+    """Whether each value is a list of those that were emitted with its key."""
     flags: dict[str, bool]
     """Each boolean global that the job can set, and whether it is now true."""
 
@@ -98,7 +100,9 @@ def _finish(
         pairs = ((named(k, declared.key_out), named(v, declared.value_out)) for k, v in pairs)
     result.pairs = list(pairs)
     result.update(result.pairs)
-    if len(result) < len(result.pairs) or declared.reducer.children[0].type == "IDENTITYREDUCER":
+    is_identity = declared.reducer.children[0].type == "IDENTITYREDUCER"
+    result.has_lists = is_identity or len(result) < len(result.pairs)
+    if result.has_lists:
         result.clear()
         for key, value in result.pairs:
             result.setdefault(key, []).append(value)
