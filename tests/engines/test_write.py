@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import signal
 import tracemalloc
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -12,6 +13,7 @@ import pytest
 
 from redlib import Count, Job, JobError, Last, ListJoin, MapUnion, read_result
 from redlib.engines.output import write
+from tests.engines.scripts import start_script
 
 RESULT = {
     "é\n\ud800": [1, 2.0, None, True, {"a": {"b": 1}}],
@@ -74,6 +76,20 @@ def test_a_failed_job_leaves_no_folder(tmp_path):
     with pytest.raises(TypeError, match="cannot write a complex"):
         Job(complex, Last()).write([1], tmp_path / "out")
     assert os.listdir(tmp_path) == []
+
+
+def test_a_terminated_job_leaves_no_folder(tmp_path):
+    script = """
+        import os, signal
+        from redlib import Count, Job
+
+        Job(abs, Count()).write([1], "whole")
+        assert signal.getsignal(signal.SIGTERM) is signal.SIG_DFL
+        Job(lambda _: os.kill(os.getpid(), signal.SIGTERM), Count()).write([1], "out")
+    """
+    with start_script(script, tmp_path) as process:
+        assert process.wait() == -signal.SIGTERM
+    assert sorted(os.listdir(tmp_path)) == ["script.py", "whole"]
 
 
 @pytest.mark.parametrize("engine", ["serial", "auto", "threads", "processes"])

@@ -5,8 +5,11 @@ from __future__ import annotations
 import errno
 import os
 import shutil
+import signal
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from redlib.engines.fold import merge_into
@@ -53,17 +56,41 @@ def write_results(results: Callable[[], Iterable[Any]], folder: str) -> None:
 
 @contextmanager
 def new_folder(folder: str) -> Iterator[None]:
-    """Make the folder, and remove it if the block fails."""
+    """Make the folder, and remove it if the block fails or the process is told to end."""
     if "://" in folder:
         raise ValueError(f"{folder} is not on this machine; write to it with a cluster's engine")
     if os.path.lexists(folder):
         raise FileExistsError(errno.EEXIST, "job.write makes a new folder", folder)
     os.makedirs(folder)
+    remove = partial(shutil.rmtree, os.path.abspath(folder), ignore_errors=True)
+    try:
+        with _before_termination(remove):
+            yield
+    except BaseException:
+        remove()
+        raise
+
+
+@contextmanager
+def _before_termination(clean_up: Callable[[], None]) -> Iterator[None]:
+    """SIGTERM still ends the process, but after `clean_up`. A handler of the user's is left be."""
+    owner = os.getpid()
+
+    def terminate(number: int, _: object) -> None:
+        if os.getpid() == owner:  # A child that the mapper forks has this handler too.
+            clean_up()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    if threading.current_thread() is threading.main_thread() and (
+        signal.getsignal(signal.SIGTERM) is signal.SIG_DFL
+    ):
+        signal.signal(signal.SIGTERM, terminate)
     try:
         yield
-    except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
+    finally:
+        if signal.getsignal(signal.SIGTERM) is terminate:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 class _Spill:
@@ -93,9 +120,9 @@ class _Spill:
         os.makedirs(self._folder, exist_ok=True)
         for index, bucket in enumerate(buckets):
             if bucket:
-                partial = self._run.reduction.accumulator()
-                partial.state = bucket
-                data = pickling.dumps(partial)
+                part = self._run.reduction.accumulator()
+                part.state = bucket
+                data = pickling.dumps(part)
                 with open(os.path.join(self._folder, f"{index:03d}"), "ab") as file:
                     file.write(len(data).to_bytes(8) + data)
 
