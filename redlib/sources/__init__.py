@@ -70,4 +70,9 @@ def as_source(source: Source[Record] | Iterable[Record]) -> Source[Record]:
         )
     if is_sparks(source):
         raise TypeError('an RDD or a DataFrame is a source only for engine="spark"')
-    return Items(source).for_run()
+    if type(source).__name__ == "DataFrame":
+        raise TypeError(
+            "a DataFrame iterates over its columns; for its rows, pass frame.itertuples() with "
+            "pandas or frame.iter_rows() with Polars"
+        )
+    return Items(source)

@@ -104,6 +104,14 @@ class Source(ABC, Generic[Record]):
     def examples(self) -> Sequence[Record]:
         """A few records that show the compiler their type. Consumes nothing."""
 
+    def __iter__(self) -> Iterator[Record]:
+        """The records, for a look at what a mapper will get. A bad one raises `SourceError`."""
+        for split in self.for_run().splits():
+            for item in split.read():
+                if isinstance(item, BadRecord):
+                    raise SourceError(f"{item.place}: {item.error}") from item.error
+                yield from item.records
+
 
 def check_split_size(size: int | None) -> int | None:
     if size is not None and (not isinstance(size, int) or size < 1):

@@ -5,9 +5,7 @@ from __future__ import annotations
 import codecs
 import os
 from collections.abc import Iterator
-from functools import cache
 from importlib import import_module
-from types import ModuleType
 from typing import NamedTuple
 
 from redlib.sources.base import SourceError
@@ -24,13 +22,19 @@ codecs.register_error(_MARK, lambda error: ("\udcff", getattr(error, "end", 0)))
 
 
 def compression(path: str) -> str | None:
-    return COMPRESSIONS.get(path[path.rfind(".") :].lower())
+    return COMPRESSIONS.get(_suffix(path))
 
 
 def format_suffix(path: str) -> str:
     """The suffix that tells a file's format: `.csv` for `Sales.CSV.gz`."""
-    stem = os.path.splitext(path)[0] if compression(path) else path
-    return os.path.splitext(stem)[1].lower()
+    suffix = _suffix(path)
+    return _suffix(path[: -len(suffix)]) if suffix in COMPRESSIONS else suffix
+
+
+def _suffix(path: str) -> str:
+    """As `os.path.splitext` gives it, in a fifth of the time: there may be a million files."""
+    _, dot, suffix = path.rpartition(".")
+    return "" if not dot or os.sep in suffix else dot + suffix.lower()
 
 
 class Encoding(NamedTuple):
@@ -78,22 +82,15 @@ class Encoding(NamedTuple):
 
 
 def _decompress(opened: OpenFile, module: str) -> Iterator[bytes]:
-    library, failure = _library(module)
+    from importlib.util import find_spec
+
+    if module == "gzip" and find_spec("isal"):  # Quicker than zlib; not built for every machine.
+        module = "isal.igzip"
     try:
-        with library.open(opened, "rb") as stream:
+        with import_module(module).open(opened, "rb") as stream:
             while piece := stream.read(BLOCK):
                 yield piece
-    except (OSError, EOFError, failure) as error:
+    except SourceError:
+        raise
+    except Exception as error:  # Each library has its own classes for damaged data.
         raise SourceError(f"{opened.file.path} cannot be decompressed: {error}") from error
-
-
-@cache
-def _library(module: str) -> tuple[ModuleType, type[Exception]]:
-    """A module with `open`, and what it raises for damaged data."""
-    if module != "gzip":
-        library = import_module(module)
-        return library, getattr(library, "LZMAError", OSError)
-    try:
-        return import_module("isal.igzip"), import_module("isal.isal_zlib").error
-    except ImportError:  # It inflates faster than zlib, but is not built for every machine.
-        return import_module("gzip"), import_module("zlib").error

@@ -25,9 +25,8 @@ MOUNTS: dict[str, FileSystem] = {}
 """In a cluster's task: what serves each file that the task cannot open by its location."""
 
 _CLUTTER = frozenset({"_SUCCESS", "_temporary", "__MACOSX", "Thumbs.db", "desktop.ini"})
-_FEW_FILES = 1000
-_SMALL_FILE = 64 << 10
 _SEALED_BYTES = 2048
+_READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 class File(NamedTuple):
@@ -77,7 +76,11 @@ class LocalFiles:
         return open(file.location, "rb", buffering=4096)
 
     def stat(self, file: File) -> File:
-        return self._describe(file.path, file.location, os.stat(file.location))
+        status = os.stat(file.location)
+        listed = file.size, file.identity, file.modified
+        if listed == (status.st_size, status.st_ino, status.st_mtime_ns):
+            return file
+        return self._describe(file.path, file.location, status)
 
     def _named(self, path: str) -> Iterator[File]:
         status = os.stat(path)
@@ -106,7 +109,8 @@ class LocalFiles:
         private = location.startswith(("/dev/stdin", "/dev/fd/", "/proc/", "/sys/"))
         if private or not stat.S_ISREG(status.st_mode):
             return File(path, location, None)
-        return File(path, location, status.st_size, status.st_ino, status.st_mtime_ns)
+        size = status.st_size
+        return File(path, location, size, status.st_ino, status.st_mtime_ns, _seal(location, size))
 
 
 _LOCAL = LocalFiles()
@@ -150,23 +154,23 @@ def expand(paths: Paths) -> list[File]:
             raise FileNotFoundError(errno.ENOENT, "No file matches", pattern)
     if not files:
         raise FileNotFoundError("No file matches an empty list of paths")
-    # Among very many small files, a second open of each would be a large part of the work.
-    least = 1 if len(files) <= _FEW_FILES else _SMALL_FILE
-    return [
-        _sealed(file) if (file.size or 0) >= least and is_local(file.location) else file
-        for file in files
-    ]
+    return files
 
 
-def _sealed(file: File) -> File:
-    size = file.size or 0
+def _seal(location: str, size: int) -> int | None:
+    """A checksum of the two ends of a file's first `size` bytes."""
     try:
-        with file_system(file.location).open(file) as stream:
-            head = stream.read(min(size, _SEALED_BYTES))
-            stream.seek(size - len(head))
-            return file._replace(seal=zlib.crc32(head + stream.read(len(head))))
+        descriptor = os.open(location, _READ_BYTES)
+        try:
+            ends = os.read(descriptor, min(size, _SEALED_BYTES))
+            if size > _SEALED_BYTES:
+                os.lseek(descriptor, size - _SEALED_BYTES, os.SEEK_SET)
+                ends += os.read(descriptor, _SEALED_BYTES)
+        finally:
+            os.close(descriptor)
     except OSError:  # Reading it will fail too, in a place that can say more.
-        return file._replace(seal=None)
+        return None
+    return zlib.crc32(ends)
 
 
 def java_can_open(file: File, on_cluster: bool) -> bool:
@@ -197,10 +201,10 @@ def check_unchanged(file: File) -> None:
         now = file_system(file.location).stat(file)
     except FileNotFoundError:
         raise changed(file) from None
-    if now._replace(seal=file.seal) == file:
+    if now == file:
         return
     has_grown = now.identity == file.identity and (now.size or 0) > file.size
-    if not has_grown or (file.seal is not None and _sealed(file) != file):
+    if not has_grown or (file.seal is not None and _seal(file.location, file.size) != file.seal):
         raise changed(file)
 
 

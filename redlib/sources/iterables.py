@@ -10,7 +10,7 @@ from typing import Generic, NamedTuple
 
 from redlib.sources.base import BadRecord, Batch, Chunk, Layout, Record, Source, check_split_size
 from redlib.sources.places import Index
-from redlib.sources.reuse import Look, changed_error, steadied
+from redlib.sources.reuse import Witness, steadied
 
 _BATCH = 4096
 _DEFAULT_SPLIT = 16384
@@ -74,19 +74,16 @@ class Items(Source[Record]):
 
 def draw(items: Iterator[Record], count: int) -> list[Record]:
     """Up to `count` items, or fewer if they are large."""
-    records = list(islice(items, 1))
-    if not records or count == 1:
-        return records
-    first = Look(records[0])
-    room = _MOST_BYTES_DRAWN - _rough_size(records[0])
-    while len(records) < count and room > 0:
-        step = list(islice(items, min(count - len(records), len(records) + 1, 256)))
+    witness = Witness(items)
+    room = _MOST_BYTES_DRAWN
+    records: list[Record] = []
+    while room > 0 and (wanted := min(count - len(records), len(records) + 1, 256)):
+        step = witness.take(wanted)
         if not step:
             break
         records += step
         room -= len(step) * _rough_size(step[-1])
-    if first.has_changed():
-        raise changed_error()
+    witness.check()
     return records
 
 

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
 from itertools import chain
 from typing import Generic, NamedTuple
 
 from redlib.sources import formats
-from redlib.sources.base import Record
-from redlib.sources.decoding import BLOCK
-from redlib.sources.files import File, OpenFile
+from redlib.sources.base import Record, SourceError
+from redlib.sources.decoding import BLOCK, Encoding
+from redlib.sources.files import File, OpenFile, changed
 from redlib.sources.formats import Format
 from redlib.sources.places import LinePlace, count_lines
 
@@ -65,16 +67,55 @@ class WholeFile(NamedTuple, Generic[Record]):
 
     def blocks(self) -> Iterator[Block[Record]]:
         with OpenFile(self.file) as opened:
-            text = _Text(self.format.encoding.stream(opened))
-            format, header = self.format.begin(text.head, self.file)
-            place = LinePlace(self.file, 0, count_lines(text.head(header)))
-            used, previous = 0, b""
-            for data in _whole_records(format, _without_footer(format, text, header, self.file)):
-                place = place.down(count_lines(previous)) if previous else place
+            format, header, records = self._begin(opened)
+            place = LinePlace(self.file, 0, count_lines(header))
+            offset, used, previous = len(header), 0, b""
+            for data in records:
+                if previous:
+                    place = self._place_after(place, previous, offset)
                 if data is None:
                     raise format.too_long(place)
                 yield Block(format, data, place, opened.position - used)
-                used, previous = opened.position, data
+                offset, used, previous = offset + len(data), opened.position, data
+
+    def _begin(self, opened: OpenFile) -> tuple[Format[Record], bytes, Iterator[bytes | None]]:
+        """The format of this file, its header, and the rest as from `_whole_records`."""
+        text = _Text(self.format.encoding.stream(opened))
+        format, length = self.format.begin(text.head, self.file)
+        body = _without_footer(format, text.after(length), self.file)
+        return format, text.head(length), _whole_records(format, body)
+
+    def _place_after(self, place: LinePlace, block: bytes, offset: int) -> LinePlace:
+        """Counting lines costs as much as inflating them, so it waits until a record fails.
+
+        Then more are likely to, and lines are counted as they pass. So are those of a pipe.
+        """
+        if self.file.size is not None and not _known_lines(self.file, self.format.encoding):
+            return LinePlace(self.file, offset, 0, self._lines_before)
+        return LinePlace(self.file, 0, place.number - 1 + count_lines(block))
+
+    def _lines_before(self, offset: int) -> int:
+        """For the offset of a block in the decoded text, which is read again to tell."""
+        known = _known_lines(self.file, self.format.encoding)
+        if offset not in known:
+            # A fault further on is for the job to find. Twice as far keeps many errors linear.
+            with suppress(SourceError), OpenFile(self.file) as opened:
+                _, header, records = self._begin(opened)
+                end = lines = 0
+                for data in chain([header], records):
+                    if data is None or end > 2 * offset:
+                        break
+                    end, lines = end + len(data), lines + count_lines(data)
+                    known[end] = lines
+        if offset not in known:
+            raise changed(self.file)
+        return known[offset]
+
+
+@lru_cache(maxsize=16)
+def _known_lines(file: File, encoding: Encoding) -> dict[int, int]:
+    """The lines before some offsets in a file's decoded text, as far as anyone has asked."""
+    return {}
 
 
 Piece = Block[Record] | Range[Record] | WholeFile[Record]
@@ -117,11 +158,9 @@ class _Text:
         return chain([self._head[count:]], self._pieces)
 
 
-def _without_footer(
-    format: Format[Record], text: _Text, header: int, file: File
-) -> Iterator[bytes]:
+def _without_footer(format: Format[Record], pieces: Iterator[bytes], file: File) -> Iterator[bytes]:
     tail = b""
-    for piece in text.after(header):
+    for piece in pieces:
         data = tail + piece
         tail = data[-_TAIL:]
         yield data[:-_TAIL]

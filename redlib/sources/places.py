@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from redlib.sources.base import SourceError
@@ -30,9 +31,11 @@ class LinePlace(NamedTuple):
     file: File
     offset: int
     lines: int = 0
+    lines_before: Callable[[int], int] | None = None
+    """Counts the lines above `offset`, if that is a position in decoded text and not on disk."""
 
     def down(self, lines: int) -> LinePlace:
-        return LinePlace(self.file, self.offset, self.lines + lines)
+        return LinePlace(self.file, self.offset, self.lines + lines, self.lines_before)
 
     @property
     def path(self) -> str:
@@ -40,7 +43,8 @@ class LinePlace(NamedTuple):
 
     @property
     def number(self) -> int:
-        return (_lines_before(self.file, self.offset) if self.offset else 0) + self.lines + 1
+        count = self.lines_before or partial(_lines_before, self.file)
+        return (count(self.offset) if self.offset else 0) + self.lines + 1
 
     def __str__(self) -> str:
         try:

@@ -8,13 +8,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from copy import deepcopy
 from itertools import chain, groupby, islice
-from typing import Any
+from typing import Any, Generic
 
 from redlib.sources.base import Record, SourceError
 
 _GROUP = type(next(groupby([0]))[1])
 """A group of `itertools.groupby`, which is emptied when the next one is drawn."""
 _FIXED = frozenset({str, int, float, bool, bytes, type(None)})
+_MOST_IN_A_ROW = 256
 _MOST_PARTS = 4096
 _MOST_BYTES = 1 << 20
 
@@ -70,12 +71,51 @@ class Look:
         return iter(attributes.values() if is_value else ())
 
 
+class Witness(Generic[Record]):
+    """Draws items, and can tell afterwards whether the iterator went on to change one.
+
+    Rows, which are small dicts and lists, are each compared with a copy. Anything else would cost
+    too much for that, so the first of each `take` gets a `Look`.
+    """
+
+    def __init__(self, items: Iterator[Record]) -> None:
+        self._items = items
+        self._looks: list[Look] = []
+        self._rows: list[Any] = []
+        self._copies: list[Any] = []
+
+    def take(self, count: int) -> list[Record]:
+        taken: list[Any] = list(islice(self._items, 1))
+        if not taken:
+            return taken
+        first = taken[0]
+        if type(first) not in _FIXED:
+            self._looks.append(Look(first))
+        kind = type(first)
+        if kind not in (dict, list) or len(first) > _MOST_IN_A_ROW:
+            return taken + list(islice(self._items, count - 1))
+        for item in islice(self._items, count - 1):
+            taken.append(item)
+            if type(item) is kind:
+                self._rows.append(item)
+                self._copies.append(item.copy())
+        return taken
+
+    def check(self) -> None:
+        try:
+            unchanged = self._rows == self._copies
+        except ValueError:  # Arrays were compared, so they are no longer the same objects.
+            unchanged = False
+        if not unchanged or any(map(Look.has_changed, self._looks)):
+            raise _changed_error()
+
+
 def steadied(items: Iterator[Record]) -> Iterator[Record]:
     """The items, or copies of them if the first two show that the iterator reuses an object."""
     return chain.from_iterable(_stretches(items))
 
 
-def changed_error() -> SourceError:
+def _changed_error() -> SourceError:
     return SourceError(
         "the iterator changed an item after yielding it, and a job draws several items before it "
         "maps them; yield a new object or a copy each time"
@@ -101,7 +141,7 @@ def _stretches(items: Iterator[Any]) -> Iterator[Any]:
         yield [*spare, *map(_copy, head[1:])]
         yield map(_copy, items)
     elif look.has_changed():
-        raise changed_error()
+        raise _changed_error()
     else:
         del look, spare
         yield from (head, items)

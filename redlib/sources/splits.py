@@ -37,7 +37,7 @@ class TextSplit(NamedTuple, Generic[Record]):
                     continue
             for block in piece.blocks():
                 reader = block.format.java_reader(layout, block.place.file)
-                if reader != buffer.reader or buffer.is_full:
+                if reader is None or buffer.is_full:
                     yield from buffer.drain()
                 if reader is None:
                     yield from block.format.parse(block.data, block.place)
@@ -60,32 +60,27 @@ class _Buffer(Generic[Record]):
     """Gathers blocks into one chunk, so that small files do not cost a call to Java each."""
 
     def __init__(self) -> None:
-        self.reader: Sequence[Any] | None = None
-        self.length = 0
-        self.is_full = False
         self._blocks: list[Block[Record]] = []
-        self._starts: list[int] = []
-        self._parts: list[bytes] = []
+        self._parts: list[Sequence[Any]] = []
+        self._starts = [0]
+
+    @property
+    def is_full(self) -> bool:
+        return self._starts[-1] >= _BUFFER
 
     def add(self, block: Block[Record], reader: Sequence[Any]) -> None:
-        # A file's last record must not run into the next file's first.
-        data = block.data if block.data.endswith(b"\n") else block.data + b"\n"
-        self.reader = reader
+        """Each block is read apart, so a file's last record never runs into the next file."""
         self._blocks.append(block)
-        self._starts.append(self.length)
-        self._parts.append(data)
-        self.length += len(data)
-        # Nor may a quote that it leaves open.
-        self.is_full = self.length >= _BUFFER or block.format.last_boundary(data) < len(data)
+        self._parts.append([reader, len(block.data)])
+        self._starts.append(self._starts[-1] + len(block.data))
 
     def drain(self) -> Iterator[Chunk[Record]]:
-        if self.reader is not None:
-            replay = _BlockReplay(self._blocks, self._starts)
+        if self._blocks:
             # Java reads a view in place. Bytes would be copied, and fill its heap with garbage.
-            data = memoryview(bytearray().join(self._parts))
-            chunk = Chunk(self.reader, data, 0, self.length, replay)
-            self.reader, self.length, self.is_full = None, 0, False
-            self._blocks, self._starts, self._parts = [], [], []
+            data = memoryview(bytearray().join(block.data for block in self._blocks))
+            replay = _BlockReplay(self._blocks, self._starts)
+            chunk = Chunk(["parts", *self._parts], data, 0, len(data), replay)
+            self._blocks, self._parts, self._starts = [], [], [0]
             yield chunk
 
 

@@ -7,8 +7,8 @@ import os
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from redlib.sources.base import Batch, Record, Source, check_split_size
-from redlib.sources.decoding import BLOCK
+from redlib.sources.base import Batch, Record, Source, SourceError, check_split_size
+from redlib.sources.decoding import BLOCK, format_suffix
 from redlib.sources.files import File, Paths, expand, patterns
 from redlib.sources.formats import Format
 from redlib.sources.pieces import Block, Piece, WholeFile, ranges
@@ -19,6 +19,12 @@ _MOST_CARRIED = 2 << 20
 """A split that holds its data ends at about this many bytes, whatever size was asked for."""
 _MOST_PIECES = 2048
 _EXAMPLES = 32
+_NOT_TEXT = {
+    **dict.fromkeys([".zip", ".tar", ".tgz", ".7z"], "is an archive; unpack it first"),
+    **dict.fromkeys([".zst", ".lz4"], "is not gzip, bzip2 or xz; decompress it first"),
+    **dict.fromkeys([".xlsx", ".parquet"], "is not text; save it as CSV"),
+}
+"""By suffix. Some of these would decode without an error, and give records that are not there."""
 
 
 class TextSource(Source[Record]):
@@ -44,6 +50,9 @@ class TextSource(Source[Record]):
             return self
         source = copy.copy(self)
         source._listed = expand(self.paths)
+        for file in source._listed:
+            if problem := _NOT_TEXT.get(format_suffix(file.path)):
+                raise SourceError(f"{file.path} {problem}")
         source.one_shot = source.size() is None
         return source
 

@@ -35,7 +35,7 @@ def test_a_stream_may_arrive_in_any_pieces(save, monkeypatch, block):
     for seed in range(8):
         text, delimiter = random_csv(seed, rows=60)
         path = save(gzip.compress(text.encode()), "data.gz")
-        monkeypatch.setattr("redlib.sources.csv_rows.format.SAMPLE_ROWS", 2)
+        monkeypatch.setattr("redlib.sources.csv_rows.unread.SAMPLE_ROWS", 2)
         assert events(CsvRows(path), 9) == as_csv_reads(text, delimiter)
 
 

@@ -1,3 +1,4 @@
+import csv
 import gzip
 import pickle
 
@@ -37,6 +38,10 @@ SAVED = {
     "trailing delimiter on the header": CLEAN.replace("price", "price,"),
     "index column": ',city,price\n0,Paris,1.5\n1,"Köln, DE",2\n',
     "line break in a name": 'city,"note\nto self",price\nParis,,1.5\n"Köln, DE",,2\n',
+    "space after commas in the rows": 'price,city\n1.5, Paris\n2, "Köln, DE"\n',
+    "joined": 'city,price\nParis,1.5\ncity,price\n"Köln, DE",2\ncity,price',
+    "joined, with marks": '\ufeff"city","price"\nParis,1.5\n\ufeff"city","price"\n"Köln, DE",2\n',
+    "joined, with spaces": 'price, city\n1.5, Paris\nprice, city\n2, "Köln, DE"\n',
     "commas in every line": "city;price;a, b\nParis;1.5;1,5\nKöln, DE;2;2,5\n",
 }
 
@@ -61,6 +66,10 @@ def test_files_as_people_save_them(save, way, size):
         (",n\n0,5\n", [{"": "0", "n": "5"}]),
         ("a,b\nx,\n", [{"a": "x", "b": ""}]),
         ("a,b\n x , y\n", [{"a": " x ", "b": " y"}]),
+        ("a,b\nx, y\nx,y\n", [{"a": "x", "b": " y"}, {"a": "x", "b": "y"}]),
+        ("word\nword\n", [{"word": "word"}]),
+        ("a,b\na,b\nb,a\n", [{"a": "a", "b": "b"}, {"a": "b", "b": "a"}]),
+        ("from,to\nto,to\n", [{"from": "to", "to": "to"}]),
         ("#,name\n1,x\n", [{"#": "1", "name": "x"}]),
         ("# x,y\n1,2\n3,4\n", [{"# x": "1", "y": "2"}, {"# x": "3", "y": "4"}]),
         ("land,2020\nFR,3\n", [{"land": "FR", "2020": "3"}]),
@@ -95,6 +104,12 @@ def test_unusual_tables(save, text, rows):
             "totals=",
             {"totals": "keep"},
             [{"a": "x", "b": "1"}, {"a": "Total", "b": "1"}],
+        ),
+        (
+            "from,to\nto,from\n",
+            "line 2: .*header=",
+            {"header": True},
+            [{"from": "to", "to": "from"}],
         ),
         ('"a\tb\nx\ty\n', "quote=None", {"quote": None}, [{'"a': "x", "b": "y"}]),
         (
@@ -155,6 +170,20 @@ def test_long_fields_wide_headers_and_long_preambles(save):
     assert list(row) == names
     path = save('junk,"\n' * 20_001 + "a,b\n1,2\n")
     assert events(CsvRows(path, skip=20_001)) == [(20_003, {"a": "1", "b": "2"})]
+
+
+def test_long_fields_neither_need_nor_change_the_csv_modules_limit(save):
+    before = csv.field_size_limit(10)
+    try:
+        assert records(CsvRows(save("a,b\n1," + "x" * 200_000)))[0]["b"] == "x" * 200_000
+        assert csv.field_size_limit() == 10
+    finally:
+        csv.field_size_limit(before)
+
+
+def test_rows_typed_with_spaces_need_no_header_to_show_it(save):
+    rows = records(CsvRows(save("39, Clerk\n50, Cook\n"), header=["age", "job"]))
+    assert [row["job"] for row in rows] == ["Clerk", "Cook"]
 
 
 def test_a_header_past_the_limits_is_refused(save):

@@ -55,7 +55,7 @@ def test_a_run_does_not_depend_on_the_working_folder(save, tmp_path, monkeypatch
 
 
 @pytest.mark.parametrize("size", [2, 100])
-@pytest.mark.parametrize("change", ["shorten", "replace", "remove"])
+@pytest.mark.parametrize("change", ["shorten", "replace", "rewrite", "remove"])
 def test_a_file_that_changes_during_a_run_is_an_error(save, change, size):
     path = save("a\nb\nc\n")
     *_, split = as_source(Lines(path)).splits(size)
@@ -63,11 +63,37 @@ def test_a_file_that_changes_during_a_run_is_an_error(save, change, size):
         save("a\n")
     elif change == "replace":
         save("x\ny\nz\nmore\n", "other").replace(path)
+    elif change == "rewrite":
+        save("x\ny\nz\nmore\n")
     else:
         path.unlink()
     for reading in (split.read(), split.chunks("text")):
         with pytest.raises(SourceError, match=r"data\.txt was shortened, replaced or removed"):
             list(reading)
+
+
+def test_a_rewritten_file_is_told_from_a_grown_one_among_many(save, tmp_path):
+    for number in range(1100):
+        save("1\n", f"{number}")
+    run = as_source(Lines(tmp_path))
+    save("1\n2\n", "7")
+    assert records(run) == ["1"] * 1100
+    save("345\n", "7")
+    with pytest.raises(SourceError, match="7 was shortened, replaced or removed"):
+        records(run)
+
+
+@pytest.mark.parametrize("name", ["logs.tar.gz", "logs.ZIP", "log.zst", "sales.parquet"])
+def test_what_is_plainly_not_text_is_refused(save, name):
+    with pytest.raises(SourceError, match=f"{name} is .*; .* (first|as CSV)"):
+        records(Lines(save("text", name)))
+
+
+def test_a_source_can_be_looked_at(save):
+    lines = iter(Lines(save(b"a\n\xff\n")))
+    assert next(lines) == "a"
+    with pytest.raises(SourceError, match=r"data\.txt, line 2: .*encoding="):
+        next(lines)
 
 
 def test_a_log_that_grows_is_read_as_it_was(save):
@@ -84,6 +110,6 @@ def test_small_files_share_a_split_and_a_chunk(save, tmp_path):
     (split,) = as_source(Lines(tmp_path)).splits()
     (chunk,) = split.chunks("text")
     data = bytes(chunk.data)
-    assert data.splitlines() == [line for n in range(100) for line in (b"%d" % n, b"last")]
+    assert data == b"".join(b"%d\r\nlast" % number for number in range(100))
     (batch,) = chunk.replay(data.index(b"42\r\n") + 4, b"last")
     assert str(batch.place(0)) == f"{tmp_path / '042'}, line 2"

@@ -38,6 +38,14 @@ def test_a_path_is_not_read_letter_by_letter(mistake):
         as_source(mistake)
 
 
+def test_a_data_frame_is_not_taken_for_its_column_names():
+    class DataFrame(dict):
+        pass
+
+    with pytest.raises(TypeError, match="itertuples"):
+        as_source(DataFrame(city=["Ely"]))
+
+
 def test_what_is_not_iterable_is_refused():
     with pytest.raises(TypeError, match="not int"):
         as_source(3)

@@ -8,7 +8,7 @@ from collections import Counter
 import numpy
 import pytest
 
-from redlib import ArrayRows, Count, CsvRows, Job, JobError, JsonLines, Lines, MapUnion
+from redlib import ArrayRows, Count, CsvRows, Job, JobError, JsonLines, Lines, MapUnion, SourceError
 from redlib.sources.csv_rows.format import CsvFormat
 from redlib.sources.json_lines import JsonFormat
 from tests.sources.random_csv import as_csv_reads, random_csv
@@ -112,6 +112,14 @@ def test_other_shapes_of_csv(save, text, options):
     assert counted(only, source) == counted(only, source, "serial")
 
 
+def test_a_header_that_comes_again_far_down(save):
+    table = "city,price\n" + "Ely,1\nprice,price\n" * 2000
+    sales = {("Ely", "1"): 6000, ("price", "price"): 6000}
+    assert counted(sale, CsvRows(save(table * 3))) == (sales, [])
+    with pytest.raises(SourceError, match=r"line 4002: the header comes again.*another order"):
+        counted(sale, CsvRows(save(table + '"price","city"\n1,Ely\n')))
+
+
 def test_a_column_missing_from_one_file_names_it(save, tmp_path):
     save("a,b\n1,2\n", "1.csv")
     save("x,y\n1,2\n", "2.csv")
@@ -177,6 +185,21 @@ def test_json_stays_in_java(save, monkeypatch):
     assert len(parsed) <= 4  # For examples.
 
 
+def test_json_members_that_differ_only_slightly_from_the_last_lines(save):
+    names = [
+        "a",
+        "ab",
+        "a ",
+        "é",
+        *("k" * n + end for n in (5, 13, 14, 21, 22, 200) for end in "ab"),
+    ]
+    rng = random.Random(0)
+    lines = [json.dumps({"a": n % 7, rng.choice(names): 7, "k" * 22 + "a": 8}) for n in range(3000)]
+    lines += ['{"a": 1, "a": 2}', '{"a":  3}', '{"\\u0061": 4}', '{"a": 5,}', '{"a": 05}', "{}"]
+    source = JsonLines(save("\n".join(lines)))
+    assert counted(only, source) == counted(only, source, "serial")
+
+
 @pytest.mark.parametrize("size", [200, None])
 def test_damaged_json_has_the_same_values_and_errors_in_both_languages(save, size):
     rng = random.Random(size or 0)
@@ -220,6 +243,13 @@ def test_names_that_java_cannot_spell(save, monkeypatch, name):
     assert [chunk.data for chunk in chunks] == [b"a\n", b"b\n"]
     assert counted(whole, source) == ({"a": 1, "b": 1}, [])
     assert counted(located, Lines(path, located=True)) == ({str(path): 2}, [])
+
+
+def test_small_files_in_one_chunk_keep_their_own_paths_and_lines(save, tmp_path):
+    paths = [str(save(b"a\n\xff\r" + b"b\n" * n + b"c", f"{n:02}")) for n in range(50)]
+    source = Lines(tmp_path, located=True)
+    assert len([chunk for split in source.splits() for chunk in split.chunks("text")]) == 1
+    assert counted(located, source) == ({path: n + 2 for n, path in enumerate(paths)}, [2] * 50)
 
 
 def test_only_arrays_need_numpy(save, monkeypatch):

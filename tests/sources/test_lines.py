@@ -4,6 +4,7 @@ import io
 import lzma
 import os
 import random
+import shutil
 import threading
 
 import pytest
@@ -130,6 +131,17 @@ def test_numbering_many_bad_lines_reads_the_file_a_bounded_number_of_times(save,
     monkeypatch.setattr(files.OpenFile, "read", counted)
     assert list(errors(Lines(path), 10_000)) == list(range(2, 401, 2))
     assert total < 10 * path.stat().st_size
+
+
+@pytest.mark.parametrize("first_bad", [0, 150])
+def test_bad_lines_far_down_a_compressed_file(save, first_bad):
+    good, bad = b"x" * 20_000 + b"\r\n", b"\xff\r\n"
+    path = save(gzip.compress(good * first_bad + (good + bad) * 100), "log.gz")
+    numbers = [*range(first_bad + 2, first_bad + 201, 2)]
+    splits = list(Lines(path).splits(100))
+    places = [item.place for split in splits for item in split.read() if hasattr(item, "error")]
+    assert [place.number for place in reversed(places)] == numbers[::-1]
+    assert list(errors(Lines(shutil.copy(path, path.with_name("again.gz"))), 100)) == numbers
 
 
 def test_a_pipe_loses_nothing_to_examples(tmp_path):

@@ -1,13 +1,13 @@
 """Iterators that change an item after yielding it."""
 
-from itertools import groupby
+from itertools import groupby, islice
 from threading import Lock
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from redlib import Job, ListJoin, SourceError, Sum
+from redlib import Items, Job, ListJoin, SourceError, Sum
 from tests.sources.reading import records
 
 
@@ -52,13 +52,16 @@ def test_each_item_counts_as_it_was_when_it_was_yielded(name, engine):
     assert Job(mapper, Sum()).run(items(), engine=engine) == 19900
 
 
-def test_reuse_that_begins_late_is_refused():
+@pytest.mark.parametrize("start", [2, 50, 990, 5000])
+@pytest.mark.parametrize("length", [3, 200])
+def test_reuse_that_begins_late_is_refused_however_brief(start, length):
     def items():
+        yield from ([0] for _ in range(start))
+        yield from islice(refilled([0], 0), length)
         yield from ([0] for _ in range(50))
-        yield from refilled([0], 0)
 
     with pytest.raises(SourceError, match="changed an item after yielding it"):
-        records(items())
+        records(Items(items(), split_size=1000))
 
 
 def test_reuse_of_what_cannot_be_copied_is_refused():

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal
 
-from redlib.sources.csv_rows.format import UnreadCsv
 from redlib.sources.csv_rows.row import MissingColumnError, Row
 from redlib.sources.csv_rows.table import Options
+from redlib.sources.csv_rows.unread import UnreadCsv
 from redlib.sources.decoding import Encoding
 from redlib.sources.files import Paths
 from redlib.sources.text import TextSource

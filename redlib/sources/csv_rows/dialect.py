@@ -8,17 +8,28 @@ field or was a stray inch mark. So it is enough to look back as far as the last 
 
 from __future__ import annotations
 
-import csv
 import io
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
-
-from redlib.sources.formats import MAX_RECORD
+from importlib.util import find_spec, module_from_spec
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from _csv import Reader
+
+
+def _own_csv() -> Any:
+    """Another instance of the module behind `csv`, whose limit on a field is not the process's."""
+    spec: Any = find_spec("_csv")
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(2**31 - 1)  # Records have a limit of their own.
+    return module
+
+
+_csv = _own_csv()
+QuotingError: type[Exception] = _csv.Error
 
 
 class Dialect(NamedTuple):
@@ -28,17 +39,15 @@ class Dialect(NamedTuple):
     """Whether spaces at the start of a field are dropped."""
 
     def reader(self, text: str, strict: bool = True) -> Reader:
-        if len(text) > csv.field_size_limit():
-            # The limit is the whole process's, and lowering it again could fail another thread.
-            csv.field_size_limit(max(len(text), MAX_RECORD))
-        return csv.reader(
+        reader: Reader = _csv.reader(
             io.StringIO(text, newline=""),
             delimiter=self.delimiter,
             quotechar=self.quote,
-            quoting=csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
+            quoting=_csv.QUOTE_MINIMAL if self.quote else _csv.QUOTE_NONE,
             skipinitialspace=self.padded,
             strict=strict,
         )
+        return reader
 
     def look_back(self, lines: bytes) -> tuple[bool, bool]:
         """What some whole lines do to being inside quotes, as (flips, settled).

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise, repeat
@@ -11,12 +10,10 @@ from typing import Any
 
 from redlib.sources import formats
 from redlib.sources.base import BadRecord, Batch, Layout, SourceError
+from redlib.sources.csv_rows.dialect import QuotingError
 from redlib.sources.csv_rows.row import Row, find_column
 from redlib.sources.csv_rows.table import (
-    SAMPLE_ROWS,
-    Options,
     Table,
-    find_table,
     is_blank,
 )
 from redlib.sources.csv_rows.titles import is_number
@@ -26,65 +23,6 @@ from redlib.sources.formats import Format
 from redlib.sources.places import LinePlace, count_lines
 
 _TOTAL = re.compile(r"\s*((Grand|GRAND) +(?i:total)|Total|TOTAL|Totals|TOTALS|Sum|SUM):?\s*")
-_SAMPLE_SIZES = (8 << 10, 64 << 10, 512 << 10, 4 << 20)
-_OTHER_FILES = {b"PK\x03\x04": "an Excel workbook or a zip file", b"\xd0\xcf\x11\xe0": "a workbook"}
-
-
-class UnreadCsv(Format[Row]):
-    """CSV before its header has been seen. `begin` gives the format of the rows."""
-
-    def __init__(self, encoding: Encoding, options: Options) -> None:
-        super().__init__(encoding)
-        self.options = options
-
-    def parse(self, data: bytes, place: LinePlace) -> Iterator[Batch[Row] | BadRecord]:
-        """Only a file with no rows stays in this format."""
-        return iter(())
-
-    def begin(self, head: Callable[[int], bytes], file: File) -> tuple[Format[Row], int]:
-        if kind := _OTHER_FILES.get(head(4)):
-            raise SourceError(f"{file.path} is {kind}, not text; save it as CSV")
-        for size in _SAMPLE_SIZES:
-            data = head(size)
-            whole = len(data) < size
-            sample = data if whole else data[: self.last_boundary(data)]
-            lines = sample.splitlines(keepends=True)
-            last_try = whole or size == _SAMPLE_SIZES[-1]
-            if not last_try and not self._is_enough(sample, len(lines), size):
-                continue
-            table = self._find_table(lines, file)
-            if table and (last_try or table.lines_above < len(lines)):
-                rows = CsvFormat(self.encoding, table, self.options.totals)
-                return rows, sum(map(len, lines[: table.lines_above]))
-            if whole:
-                return self, len(data)
-        raise SourceError(
-            f"{file.path}: no whole row was found in the first {_SAMPLE_SIZES[-1] >> 20} MiB; "
-            "is this CSV?"
-        )
-
-    def _is_enough(self, sample: bytes, lines: int, size: int) -> bool:
-        lines -= self.options.skip or 0
-        if size >= BLOCK:
-            return lines > 2
-        ends_in_quotes = self.options.quote and sample.count(self.options.quote.encode()) % 2
-        return lines > SAMPLE_ROWS and not ends_in_quotes
-
-    def _find_table(self, lines: list[bytes], file: File) -> Table | None:
-        # Bad bytes below the header are for the rows that hold them to report.
-        sample = [line.decode("utf-8", "replace") for line in lines]
-        start = self.options.skip or 0
-        if sample and "\0" in sample[0] and not start:
-            advice = 'for UTF-16, pass encoding="utf-16", or "utf-16-le" if there is no BOM'
-            raise SourceError(f"{file.path}, line 1: the header holds NUL bytes; {advice}")
-        table = find_table(sample, self.options, file.path)
-        for index in range(start, table.lines_above if table else 0):
-            try:
-                self.encoding.decode(lines[index])
-            except UnicodeDecodeError as error:
-                place = LinePlace(file, 0, index)
-                raise SourceError(f"{place}: {self.encoding.explain(error)}") from error
-        return table
 
 
 class CsvFormat(Format[Row]):
@@ -92,7 +30,7 @@ class CsvFormat(Format[Row]):
 
     def __init__(self, encoding: Encoding, table: Table, totals: str | None) -> None:
         super().__init__(encoding)
-        self.dialect, self.names, self.width, _ = table
+        self.dialect, self.names, self.width, _, self.header = table
         self.totals = totals
 
     def java_reader(self, layout: Layout, file: File) -> Sequence[Any] | None:
@@ -103,7 +41,8 @@ class CsvFormat(Format[Row]):
             return None
         delimiter, quote, padded = self.dialect
         marks = [ord(delimiter), ord(quote) if quote else -1, padded]
-        return ["csv", *marks, self.width, len(self.names), columns]
+        header = self.header and [self.header.column, *self.header.spellings(quote)]
+        return ["csv", *marks, self.width, len(self.names), columns, header]
 
     def _column(self, name: str, layout: Layout) -> int | None:
         """A field's position, -1 for an absent optional one, or None if Python must read."""
@@ -121,16 +60,22 @@ class CsvFormat(Format[Row]):
             text = self.encoding.decode(data)
             reader = self.dialect.reader(text)
             rows = list(reader)
-        except (UnicodeDecodeError, csv.Error):
+        except (UnicodeDecodeError, QuotingError):
             return self._checked(self._one_by_one(data), place)
         if reader.line_num != len(rows):
             return self._checked(self._numbered(text), place)
-        if (
-            set(map(len, rows)) == {len(self.names)} == {self.width}
-            and all(map(str.strip, map(itemgetter(0), rows)))  # So no row is blank.
-        ):
+        if self._are_regular(rows):
             return iter([Batch(self._records(rows), place.down)])
         return self._checked(enumerate(rows), place)
+
+    def _are_regular(self, rows: list[list[str]]) -> bool:
+        """A quick test that no row is ragged, blank or a header."""
+        header = self.header
+        return (
+            set(map(len, rows)) == {len(self.names)} == {self.width}
+            and all(map(str.strip, map(itemgetter(0), rows)))
+            and (not header or header.words.isdisjoint(map(itemgetter(header.column), rows)))
+        )
 
     def _records(self, rows: list[list[str]]) -> list[Row]:
         return list(map(Row, map(zip, repeat(self.names), rows)))
@@ -150,7 +95,7 @@ class CsvFormat(Format[Row]):
                 yield line, next(self.dialect.reader(self.encoding.decode(record)), [])
             except UnicodeDecodeError as error:
                 yield line, self.encoding.explain(error)
-            except csv.Error as error:
+            except QuotingError as error:
                 yield line, _quoting_error(error, len(record.splitlines()))
             line += count_lines(record)
 
@@ -162,7 +107,7 @@ class CsvFormat(Format[Row]):
         named = len(self.names)
         for line, cells in rows:
             if isinstance(cells, list):
-                if is_blank(cells):
+                if is_blank(cells) or self._is_header(cells, place, line):
                     continue
                 if len(cells) == self.width and (named == self.width or is_blank(cells[named:])):
                     good.append(cells)
@@ -175,6 +120,12 @@ class CsvFormat(Format[Row]):
             yield BadRecord(error, place.down(line))
         if good:
             yield self._batch(good, lines, place)
+
+    def _is_header(self, cells: list[str], place: LinePlace, line: int) -> bool:
+        try:
+            return self.header is not None and self.header.is_repeated_by(cells)
+        except ValueError as error:  # Not for `on_error`: every later row would be misread.
+            raise SourceError(f"{place.down(line)}: {error}") from None
 
     def _batch(self, rows: list[list[str]], lines: list[int], place: LinePlace) -> Batch[Row]:
         return Batch(self._records(rows), lambda index: place.down(lines[index]))
@@ -254,7 +205,7 @@ def _slices(data: bytes) -> Callable[[int, int], bytes]:
     return lambda start, end: data[start:end]
 
 
-def _quoting_error(error: csv.Error, lines: int) -> ValueError:
+def _quoting_error(error: Exception, lines: int) -> ValueError:
     cause = "is never closed" if "end of data" in str(error) else "has text after its closing quote"
     extent = f", so {lines} lines read as one row" if lines > 1 else ""
     return ValueError(

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from redlib.sources.base import SourceError
-from redlib.sources.csv_rows.dialect import Dialect
+from redlib.sources.csv_rows.dialect import Dialect, QuotingError
+from redlib.sources.csv_rows.header import Header
 from redlib.sources.csv_rows.row import column_names
 from redlib.sources.csv_rows.titles import SampleRow, count_titles, looks_like_data, span
 
@@ -61,6 +61,8 @@ class Table(NamedTuple):
     """The fields in a row. Any past the named ones come from trailing delimiters, and are empty."""
     lines_above: int
     """The lines before the first row of data."""
+    header: Header | None = None
+    """The header, if a row that repeats it would be recognised."""
 
 
 class _Reading(NamedTuple):
@@ -104,12 +106,17 @@ def find_table(lines: list[str], options: Options, path: str) -> Table | None:
             f"Pass skip={above + first.start} if it is the header, and skip={above} if not"
         )
     text = "".join(lines[first.start : first.end])
-    dialect = Dialect(reading.delimiter, options.quote, _is_padded(text, reading.delimiter))
+    has_header = options.header is None or options.header is True
+    body = ["".join(lines[row.start : row.end]) for row in (rest if has_header else reading.rows)]
+    padded = (has_header and _is_padded(text, reading.delimiter)) or (
+        len(body) > 1 and all(_is_padded(row, reading.delimiter) for row in body)
+    )
+    dialect = Dialect(reading.delimiter, options.quote, padded)
     if options.header is False:
         options = options._replace(header=tuple(str(n + 1) for n in range(len(first.cells))))
     if isinstance(options.header, tuple):
         names = column_names(options.header)
-        return Table(dialect._replace(padded=False), names, len(names), above)
+        return Table(dialect, names, len(names), above)
     header = _header_cells(text, dialect, where)
     if options.header is None and looks_like_data(header):
         raise SourceError(
@@ -117,7 +124,8 @@ def find_table(lines: list[str], options: Options, path: str) -> Table | None:
             "Pass header=[...] with the column names, or header=True if these are the names"
         )
     named, width = _widths(header, [row.cells for row in rest])
-    return Table(dialect, column_names(header[:named]), width, above + first.end)
+    repeatable = None if options.header else Header.of(header)
+    return Table(dialect, column_names(header[:named]), width, above + first.end, repeatable)
 
 
 def _best_reading(lines: list[str], options: Options, path: str) -> _Reading:
@@ -140,6 +148,8 @@ def _best_reading(lines: list[str], options: Options, path: str) -> _Reading:
 
 def _break_tie(tables: list[_Reading], lines: list[str], path: str) -> _Reading:
     """Several delimiters fit. Take the sniffer's, if that also gives the most columns."""
+    import csv
+
     widest, second, *_ = sorted(tables, key=lambda reading: -reading.width)
     start = widest.rows[0].start
     # The sniffer's patterns backtrack, so it gets little.
@@ -170,11 +180,11 @@ def _read(text: str, delimiter: str, options: Options) -> _Reading:
     return _Reading(delimiter, rows[titles:], doubtful)
 
 
-def _is_padded(header: str, delimiter: str) -> bool:
-    """Whether the header is typed `like, this`."""
-    if delimiter == " " or delimiter + " " not in header:
+def _is_padded(row: str, delimiter: str) -> bool:
+    """Whether a row is typed `like, this`."""
+    if delimiter == " " or delimiter + " " not in row:
         return False
-    after = re.sub('"[^"]*"', '"', header.rstrip()).split(delimiter)[1:]
+    after = re.sub('"[^"]*"', '"', row.rstrip()).split(delimiter)[1:]
     starts = {cell[:1] for cell in after}
     return " " in starts and starts <= {" ", '"', ""}
 
@@ -182,7 +192,7 @@ def _is_padded(header: str, delimiter: str) -> bool:
 def _header_cells(text: str, dialect: Dialect, where: str) -> list[str]:
     try:
         return next(dialect.reader(text))
-    except csv.Error as error:
+    except QuotingError as error:
         if text.count(dialect.quote or "\0") % 2 == 0:  # Such as a space after a closing quote.
             return next(dialect.reader(text, strict=False))
         advice = "pass quote=None if quotes in this file are ordinary text"

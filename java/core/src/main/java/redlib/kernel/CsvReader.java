@@ -10,20 +10,23 @@ import redlib.runtime.View;
 /** Rows of CSV in UTF-8. A record is a tuple of the fields that the mapper uses; Python has read the header. */
 final class CsvReader extends BlockReader {
     private final int quote;
-    private final boolean padded;
     private final int width;
     /** The column of each field, or -1 for one that this file lacks. */
     private final int[] columns;
     private final CsvScanner scanner;
     private final long[] records;
 
-    /** From the delimiter, the quote or -1, whether leading spaces drop, the width, the named width, the columns. */
+    /**
+     * From the delimiter, the quote or -1, whether leading spaces drop, the width, the named width, the columns, and
+     * the options of a {@link CsvHeader} or null.
+     */
     CsvReader(List<?> options) {
         quote = integer(options.get(1)) < 0 ? 256 : integer(options.get(1));
-        padded = (Boolean) options.get(2);
+        boolean padded = (Boolean) options.get(2);
         width = integer(options.get(3));
         columns = ((List<?>) options.get(5)).stream().mapToInt(CsvReader::integer).toArray();
-        scanner = new CsvScanner(integer(options.get(0)), quote, padded, width, integer(options.get(4)));
+        CsvHeader header = options.get(6) == null ? null : new CsvHeader((List<?>) options.get(6));
+        scanner = new CsvScanner(integer(options.get(0)), quote, padded, width, integer(options.get(4)), header);
         records = new long[scanner.starts.length];
     }
 
@@ -96,24 +99,13 @@ final class CsvReader extends BlockReader {
         int anyQuoted = 0;
         for (int row = 0; row < count; row++) {
             int at = row * fieldsInRow + column;
-            int start = column == 0 ? starts[row] : ends[at - 1] + 1;
-            if (padded) {
-                start = pastSpaces(bytes, start);
-            }
+            int start = scanner.fieldStart(bytes, column == 0 ? starts[row] : ends[at - 1] + 1);
             // No branch, since many files quote only the values that need it.
             int quoted = (bytes[start] & 0xFF ^ mark) - 1 >>> 31;
             anyQuoted |= quoted;
             cells[firstCell + row * cellsInRow] = View.between(start + quoted, ends[at] - quoted);
         }
         return anyQuoted != 0;
-    }
-
-    private static int pastSpaces(byte[] bytes, int from) {
-        int at = from;
-        while (bytes[at] == ' ') {
-            at++;
-        }
-        return at;
     }
 
     /** The field with its doubled quotes made single, in a copy: the row may yet be handed back. */

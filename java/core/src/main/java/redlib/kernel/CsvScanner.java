@@ -29,6 +29,8 @@ final class CsvScanner {
     private final boolean padded;
     private final int width;
     private final int named;
+    /** Null if the header is not looked for. */
+    private final CsvHeader header;
     private final int batchFields;
     /** For each byte: whether a blank row can hold it. */
     private final boolean[] filler = new boolean[256];
@@ -42,12 +44,13 @@ final class CsvScanner {
     private boolean valid;
 
     /** The quote is 256 if there is none. Of a row's {@code width} fields, those after the named must be empty. */
-    CsvScanner(int delimiter, int quote, boolean padded, int width, int named) {
+    CsvScanner(int delimiter, int quote, boolean padded, int width, int named, CsvHeader header) {
         this.delimiter = delimiter;
         this.quote = quote;
         this.padded = padded;
         this.width = width;
         this.named = named;
+        this.header = header;
         batchFields = width * Math.max(1, Math.min(MOST_ROWS, MOST_FIELDS / width));
         ends = new int[batchFields + 128];
         starts = new int[ends.length / width + 1];
@@ -155,7 +158,7 @@ final class CsvScanner {
         for (int row = 0, last = width - 1; row < rowCount; row++, last += width) {
             int end = ends[last];
             boolean maybeBlank = filler[bytes[start] & 0xFF] & filler[bytes[start + 1] & 0xFF];
-            if (bytes[end] == delimiter || maybeBlank && isFiller(bytes, start, end)) {
+            if (bytes[end] == delimiter || maybeBlank && isFiller(bytes, start, end) || mayBeHeader(bytes, row)) {
                 return false;
             }
             starts[row] = start;
@@ -167,6 +170,23 @@ final class CsvScanner {
             }
         }
         return true;
+    }
+
+    private boolean mayBeHeader(byte[] bytes, int row) {
+        if (header == null) {
+            return false;
+        }
+        int field = row * width + header.column;
+        return header.isName(bytes, fieldStart(bytes, ends[field - 1] + 1), ends[field]);
+    }
+
+    /** Where a field's text or opening quote is, given the position after the separator before it. */
+    int fieldStart(byte[] bytes, int from) {
+        int at = from;
+        while (padded && bytes[at] == ' ') {
+            at++;
+        }
+        return at;
     }
 
     private boolean isFiller(byte[] bytes, int start, int end) {
@@ -218,9 +238,7 @@ final class CsvScanner {
         int fields = 0;
         int at = start;
         do {
-            while (padded && bytes[at] == ' ') {
-                at++;
-            }
+            at = fieldStart(bytes, at);
             if (bytes[at] == quote) {
                 at = pastQuoted(bytes, at, end);
                 wellQuoted &= isSeparator(bytes[at]);
@@ -237,7 +255,7 @@ final class CsvScanner {
             return at;
         }
         if (wellQuoted && fields == width && unnamedAreEmpty(bytes, rowCount) && !isFiller(bytes, start, at)
-            && (valid || Utf8.isValid(bytes, start, at))) {
+            && !mayBeHeader(bytes, rowCount) && (valid || Utf8.isValid(bytes, start, at))) {
             starts[rowCount++] = start;
         } else {
             oddStart = start;

@@ -32,13 +32,29 @@ public final class Kernel {
         takeTable();
     }
 
-    /** Maps a range of whole records, with the reader that {@link Reader#of} gives for the spec. */
+    /**
+     * Maps a range of whole records, with the reader that {@link Reader#of} gives for the spec. The spec may instead be
+     * {@code "parts"} and then pairs of a spec and a length, for a range that holds several small files.
+     */
     public void read(List<?> spec, Input input, long start, long end, HandBacks handBacks) throws IOException {
+        if (spec.get(0).equals("parts")) {
+            readParts(spec.subList(1, spec.size()), input, start, handBacks);
+            return;
+        }
         if (!spec.equals(readerSpec)) {
             reader = Reader.of(spec);
             readerSpec = spec;
         }
         reader.read(input, start, end, mapper, handBacks);
+    }
+
+    private void readParts(List<?> parts, Input input, long start, HandBacks handBacks) throws IOException {
+        long at = start;
+        for (Object part : parts) {
+            long end = at + ((Number) ((List<?>) part).get(1)).longValue();
+            read((List<?>) ((List<?>) part).get(0), input, at, end, handBacks);
+            at = end;
+        }
     }
 
     /** Gives all that has been folded, and goes on with an empty table. */
