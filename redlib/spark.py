@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
-from datetime import date, time, timedelta
-from enum import Enum
 from functools import partial
-from numbers import Number
 from operator import index as as_int
 from typing import TYPE_CHECKING, Any, TypeVar
-from uuid import UUID
 
+from redlib.engines.cluster.buckets import spread
+from redlib.engines.cluster.engine import check_count
 from redlib.engines.cluster.plan import class_path_of
 from redlib.engines.cluster.workers import MOST_KEYS, MOST_RECORDS, open_job
 from redlib.engines.fold import merge_into
 from redlib.engines.pool.worker import Outcome, pickle_outcome
 from redlib.engines.shipping import pickling
 from redlib.engines.shipping.shipment import ship
-from redlib.engines.spark.engine import check_partitions
-from redlib.engines.spark.outfit import outfit_of
+from redlib.engines.spark.code import shipped_code
 from redlib.engines.spark.sources import Distributed, Partition
 from redlib.job import Job
 from redlib.reductions import EmptyError, MapUnion, as_aggregation
@@ -39,9 +35,6 @@ Result = TypeVar("Result")
 
 _Piece = tuple[int, tuple[int, int, bytes]]
 """The partition that some keys go to; the task and the turn that they are from, and a pickle."""
-
-_HASHED_ALIKE = (str, bytes, Number, date, time, timedelta, UUID, Enum)
-"""These have one hash in all workers, since Spark gives them all one PYTHONHASHSEED."""
 
 
 def reduce(
@@ -68,13 +61,13 @@ def reduce_by_key(
     """From an RDD of `(key, value)`, the RDD of each key and the result for its values. Lazy."""
     _check(rdd)
     pairs = Distributed(rdd).rdd
-    width = check_partitions(partitions) or max(1, pairs.getNumPartitions())
+    width = check_count("partitions", partitions) or max(1, pairs.getNumPartitions())
     by_key = MapUnion(as_aggregation(reduction))
-    outfit = outfit_of(pairs.context)
+    code = shipped_code(pairs.context)
 
     def stage(function: Any, *arguments: Any) -> Any:
         bound = partial(function, ship(len, by_key), *arguments)
-        return outfit.portable(bound, reduction, class_path_of(by_key))
+        return code.portable(bound, reduction, class_path_of(by_key))
 
     pieces = pairs.mapPartitionsWithIndex(stage(_combine, width)).partitionBy(width, as_int)
     results: RDD[tuple[Key, Result]] = pieces.mapPartitionsWithIndex(stage(_finish))
@@ -95,11 +88,11 @@ def _itself(value: object) -> Iterator[object]:
 def _combine(shipment: bytes, width: int, task: int, pairs: Iterator[Any]) -> Iterator[_Piece]:
     by_key = open_job(shipment)[1]
     for turn, combined in enumerate(_bounded(by_key, Partition(task, pairs))):
-        buckets: dict[int, dict[Any, Any]] = {}
-        for key, state in combined.state.items():
-            buckets.setdefault(_stable_hash(key) % width, {})[key] = state
+        buckets = spread(combined.state, width)
+        if None in buckets:
+            buckets[0] |= buckets.pop(None)
         for partition, combined.state in buckets.items():
-            yield partition, (task, turn, pickle_outcome(Outcome(combined, [], 0)))
+            yield partition or 0, (task, turn, pickle_outcome(Outcome(combined, [], 0)))
 
 
 def _bounded(
@@ -107,7 +100,7 @@ def _bounded(
 ) -> Iterator[Accumulator[Any, Any]]:
     combined, held = by_key.accumulator(), 0
     for batch in partition.read():
-        combined.add_all(map(_pair, batch.records))
+        combined.add_all(_pairs(batch.records))
         held += len(batch.records)
         if held >= MOST_RECORDS or len(combined.state) >= MOST_KEYS:
             yield combined
@@ -115,10 +108,13 @@ def _bounded(
     yield combined
 
 
-def _pair(record: Any) -> tuple[Any, Any]:
-    if not isinstance(record, tuple | list) or len(record) != 2:
-        raise TypeError(f"reduce_by_key takes (key, value) pairs, not {record!r:.80}")
-    return tuple(record)
+def _pairs(records: list[Any]) -> list[Any]:
+    if set(map(type, records)) == {tuple} and set(map(len, records)) == {2}:
+        return records
+    for record in records:
+        if not isinstance(record, tuple | list) or len(record) != 2:
+            raise TypeError(f"reduce_by_key takes (key, value) pairs, not {record!r:.80}")
+    return list(map(tuple, records))
 
 
 def _finish(shipment: bytes, _: int, pieces: Iterator[_Piece]) -> Iterator[tuple[Any, Any]]:
@@ -128,18 +124,3 @@ def _finish(shipment: bytes, _: int, pieces: Iterator[_Piece]) -> Iterator[tuple
         merge_into(total, pickling.loads(data).accumulator)
     results: dict[Any, Any] = total.result()
     return iter(results.items())
-
-
-def _stable_hash(key: Any) -> int:
-    """The same for equal keys, in every process.
-
-    Python's own `hash` of a NaN, of `None` or of a class is an address. Any other object's may
-    take in one of those, so all such keys go to one partition.
-    """
-    if type(key) is str or type(key) is int:
-        return hash(key)
-    if isinstance(key, tuple):
-        return hash(tuple(map(_stable_hash, key)))
-    if isinstance(key, frozenset):
-        return sum(map(_stable_hash, key))
-    return hash(key) if isinstance(key, _HASHED_ALIKE) and key is not math.nan else 0

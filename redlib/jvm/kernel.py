@@ -4,21 +4,18 @@ from __future__ import annotations
 
 import gc
 import pickle
-import re
 from collections.abc import Mapping
-from decimal import Decimal
-from types import NoneType
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from redlib.jvm.javac import cached_jar, compile_jar
 from redlib.jvm.runtime import java_class
+from redlib.jvm.values import returns_unchanged
 from redlib.reductions import codec
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
 _POLL_MILLISECONDS = 50  # Python takes a signal only between calls to Java.
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 class Program(Protocol):
@@ -101,7 +98,7 @@ class LocalRun:
             data = codec.dumps(saved)
         except (TypeError, ValueError):
             return False
-        if not _returns_unchanged(saved):
+        if not returns_unchanged(saved):
             return False
         return bool(self._await(self._run.load(data)))
 
@@ -129,22 +126,6 @@ class LocalRun:
         except java_class("java.util.concurrent.ExecutionException") as error:
             raise KernelError(error.getCause()) from None
         return value
-
-
-def _returns_unchanged(value: Any) -> bool:
-    """Whether Java would give a value back as it is.
-
-    It would not keep an enum, a named tuple or a time zone, and its UTF-16 would join two lone
-    surrogates into one character.
-    """
-    kind = type(value)
-    if kind is str:
-        return value.isascii() or not _SURROGATE.search(value)
-    if kind is dict:
-        return all(map(_returns_unchanged, value)) and all(map(_returns_unchanged, value.values()))
-    if kind in (list, tuple, set, frozenset):
-        return all(map(_returns_unchanged, value))
-    return kind in (int, float, bool, NoneType) or (kind is Decimal and value.is_finite())
 
 
 def _lend(view: memoryview) -> object:

@@ -6,9 +6,6 @@ import signal
 import sys
 import threading
 import time
-from dataclasses import dataclass
-from fractions import Fraction
-from pathlib import Path
 
 import numpy
 import pytest
@@ -22,30 +19,19 @@ from redlib import (
     FloatAverage,
     Hadoop,
     IntegerSum,
-    Items,
     Job,
     JobError,
     Lines,
-    ListJoin,
     MapUnion,
     Maximum,
     SetUnion,
-    Sum,
-    read_result,
 )
-from redlib.engines.cluster import gather, workers
 from redlib.engines.hadoop import jars
-from redlib.reductions import codec
 from tests.engines import mappers
 from tests.engines.scripts import run_script, start_script, wait_until_gone
 from tests.engines.suite import means, save, weather_lines
 
 MEANS = Job(mappers.readings, MapUnion(FloatAverage()))
-
-
-@dataclass(frozen=True)
-class Cell:
-    row: int
 
 
 def words(line):
@@ -80,33 +66,14 @@ def test_csv_and_arrays_are_read_by_java(tmp_path):
     assert repr(sorted(sums.items())) == "[(False, 2500), (True, 2450)]"
 
 
-def test_a_task_flushes_at_its_cap_and_write_streams_parts(tmp_path, monkeypatch):
-    monkeypatch.setattr(gather, "KEYS_IN_MEMORY", 20_000)
+def test_a_task_flushes_at_its_cap_and_the_combiner_merges_again(tmp_path):
     lines = [f"w{n % 60_000} all" for n in range(120_000)]
     engine = Hadoop(properties={"redlib.map.table.size": "256k"}, reducers=2)
     job = Job(words, MapUnion(IntegerSum()))
-    job.write(Lines(save(tmp_path / "in.txt", lines)), tmp_path / "out", engine=engine, workers=1)
-    written = list(read_result(tmp_path / "out"))
-    assert len(written) == 60_001
-    assert dict(written) == {"all": 120_000} | {f"w{n}": 2 for n in range(60_000)}
-    assert len(list((tmp_path / "out").glob("part-*"))) > 1
+    result = job.run(Lines(save(tmp_path / "in.txt", lines)), engine=engine, workers=1)
+    assert result == {"all": 120_000} | {f"w{n}": 2 for n in range(60_000)}
     counters = engine.last_job.counters
-    assert counters["Map output records"] > 120_000
-    assert counters["Combine output records"] == 60_001
-
-
-def test_keys_and_values_that_java_cannot_hold():
-    def mixed(n):
-        yield Cell(n % 2), n
-        yield "thirds", Fraction(1, 3) if n % 4 == 0 else n
-
-    def in_order(n):
-        yield "k", [Cell(n) if n in (2, 7) else n]
-        yield Cell(0), [n]
-
-    for job in (Job(mixed, MapUnion(Sum())), Job(in_order, MapUnion(ListJoin()))):
-        expected = job.run(range(8), engine="serial")
-        assert job.run(range(8), engine=Hadoop(reducers=2), split_size=2) == expected
+    assert counters["Map output records"] > 10 * counters["Combine output records"] > 0
 
 
 def test_named_tuples_keep_their_class():
@@ -125,49 +92,6 @@ def test_a_reduction_in_python_with_no_keys_keeps_order():
     assert job.run(range(12), engine="hadoop", split_size=5) == "01234567891011"
 
 
-def test_python_flushes_in_order(monkeypatch):
-    monkeypatch.setattr(workers, "MOST_RECORDS", 4)
-    reduction, splits = MapUnion(ListJoin()), Items(range(10)).splits(2)
-    messages = workers.map_splits(lambda n: ("k", [n]), reduction, splits, False)
-    blocks = [form for _, block in messages for form in codec.loads(block)[1]]
-    assert blocks == [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9]]
-
-
-def test_a_job_that_java_keeps_handing_back_runs_again_in_python(tmp_path):
-    def halves(line):
-        yield "sum", int(line) // 2
-
-    path = save(tmp_path / "big.txt", ["1", *[str(2**70)] * 110_000])
-    job, engine = Job(halves, MapUnion(IntegerSum())), Hadoop()
-    assert job.explain(Lines(path), engine=engine).compiled
-    assert job.run(Lines(path), engine=engine, workers=1) == {"sum": 110_000 * 2**69}
-    assert engine.last_job.counters["Records mapped in Python"] == 110_001
-
-
-def test_values_that_cannot_be_merged_give_the_reducers_error():
-    def pairs(value):
-        with threading.Lock():
-            yield "k", value
-
-    with pytest.raises(JobError, match=r"WrongValueException: Maximum\(\)"):
-        Job(pairs, MapUnion(Maximum())).run([1, "a"], engine="hadoop", split_size=1)
-
-
-def test_members_that_would_not_group_are_refused():
-    class Token:
-        pass
-
-    token = Token()
-    with pytest.raises(EngineError, match=r"Token.*__eq__"):
-        Job(lambda _: ("k", {token}), MapUnion(SetUnion())).run([1, 2], engine="hadoop", workers=1)
-
-
-@pytest.mark.parametrize("status", [0, 9])
-def test_a_task_that_dies_fails_the_job(status):
-    with pytest.raises(EngineError, match="Python process died"):
-        Job(lambda _: os._exit(status), Count()).run([1], engine="hadoop")
-
-
 def test_a_missing_python_is_named():
     job = Job(mappers.readings_in_python, MapUnion(FloatAverage()))
     with pytest.raises(EngineError, match=r"/no/such/python.*Hadoop\(python="):
@@ -181,17 +105,6 @@ def test_a_failure_does_not_wait_for_other_tasks():
 
     with pytest.raises(JobError, match="index 0: KeyError"):
         Job(slow, Count()).run(range(4), engine="hadoop", split_size=1)
-
-
-def test_local_tasks_see_the_callers_folder_and_environment(tmp_path, monkeypatch):
-    def look(_):
-        with threading.Lock():
-            yield {Path("note.txt").read_text(), os.environ["REDLIB_TEST_NOTE"]}
-
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("REDLIB_TEST_NOTE", "two\nlines")
-    Path("note.txt").write_text("here")
-    assert Job(look, SetUnion()).run([1], engine="hadoop") == {"here", "two\nlines"}
 
 
 def test_progress_shows_the_job_and_its_records(capsys):

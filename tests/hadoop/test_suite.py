@@ -1,5 +1,6 @@
-from tests.engines.suite import EngineSuite
+from tests.cluster.suite import ClusterSuite, OnThisMachine
+from tests.jvm.test_bridge import gcd_classes  # noqa: F401
 
 
-class TestHadoopLocalRunner(EngineSuite):
+class TestHadoopLocalRunner(ClusterSuite, OnThisMachine):
     engine = "hadoop"

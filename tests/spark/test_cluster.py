@@ -17,8 +17,9 @@ from redlib import Count, FloatAverage, Job, Lines, MapUnion, Spark
 from redlib.engines.spark.stages import Stages
 from redlib.jvm import JavaReduction
 from redlib.jvm.javac import compile_jar
+from tests.cluster.suite import ClusterSuite
 from tests.engines import mappers
-from tests.engines.suite import EngineSuite, means, save, weather_lines
+from tests.engines.suite import means, save, weather_lines
 from tests.jvm.test_bridge import gcd_classes  # noqa: F401
 from tests.spark import test_engine, test_functions, test_sources
 from tests.spark.sessions import LOOPBACK, listening_addresses, users_session
@@ -57,7 +58,7 @@ def test_the_cluster_is_bare_and_on_loopback(spark):
     assert listening_addresses() == {LOOPBACK}
 
 
-class TestSuite(EngineSuite):
+class TestSuite(ClusterSuite):
     @pytest.fixture
     def engine(self, spark):
         return Spark(spark)

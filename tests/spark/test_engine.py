@@ -6,7 +6,6 @@ import time
 from fractions import Fraction
 from importlib import import_module
 from operator import add
-from pathlib import Path
 
 import numpy
 import pytest
@@ -19,27 +18,19 @@ from redlib import (
     FloatAverage,
     IntegerSum,
     Job,
-    JobError,
     Lines,
     ListJoin,
     MapUnion,
-    Minimum,
     Spark,
     Sum,
     read_result,
 )
 from redlib.engines.spark import stages
-from redlib.engines.spark.outfit import outfit_of
-from redlib.jvm import JavaReduction
+from redlib.engines.spark.code import shipped_code
 from tests.engines import mappers
 from tests.engines.scripts import run_script, wait_until_gone
-from tests.engines.suite import EngineSuite, means, save, weather_lines
-from tests.jvm.test_bridge import gcd_classes  # noqa: F401
+from tests.engines.suite import means, save, weather_lines
 from tests.spark.sessions import LOOPBACK, listening_addresses
-
-
-class TestSpark(EngineSuite):
-    engine = "spark"
 
 
 class TestShipping:
@@ -67,14 +58,6 @@ class TestShipping:
                 monkeypatch.delitem(sys.modules, name, raising=False)
             job = Job(import_module("edited.rule").Rule(), IntegerSum())
             assert job.run(range(4), engine=Spark(spark), split_size=1) == 6 * factor
-
-    def test_a_reduction_written_in_java(self, spark, gcd_classes):  # noqa: F811
-        def pairs(number):
-            yield number % 2, number * 6
-
-        job, engine = Job(pairs, MapUnion(JavaReduction("Gcd()", gcd_classes))), Spark(spark)
-        assert job.run(range(1, 20), engine=engine, split_size=5) == {0: 12, 1: 6}
-        assert engine.last_job.in_java == 19
 
 
 def test_a_new_session_listens_only_on_loopback(spark):
@@ -126,35 +109,7 @@ def test_a_large_result_comes_a_partition_at_a_time(spark, tmp_path):
     expected = {str(number) * 40: 1 for number in range(100_000, 180_000)}
     assert dict(read_result(tmp_path / "out")) == expected
     assert spark.sparkContext._jsc.getPersistentRDDs().isEmpty()
-    assert {path.suffix for path in outfit_of(spark.sparkContext).folder.iterdir()} == {".jar"}
-
-
-def test_a_job_that_java_keeps_handing_back_runs_again_in_python(tmp_path):
-    def halves(line):
-        yield "sum", int(line) // 2
-
-    engine, source = Spark(), Lines(save(tmp_path / "big.txt", [str(2**70)] * 110_000))
-    job = Job(halves, MapUnion(IntegerSum()))
-    assert job.run(source, engine=engine, workers=1) == {"sum": 2**69 * 110_000}
-    assert engine.last_job.in_python == 110_000
-
-
-def test_values_that_cannot_be_merged():
-    with pytest.raises(JobError, match="Minimum"):
-        Job(lambda value: value, Minimum()).run([1, "a"], engine="spark", split_size=1)
-
-
-def test_a_worker_that_dies():
-    with pytest.raises(EngineError, match="Spark's job failed"):
-        Job(lambda _: os._exit(1), Count()).run([1], engine="spark")
-
-
-def test_workers_have_the_callers_surroundings(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("FACTOR", "3")
-    save(tmp_path / "offset.txt", ["4"])
-    job = Job(lambda n: n * int(os.environ["FACTOR"]) + int(Path("offset.txt").read_text()), Sum())
-    assert job.run([2], engine="spark") == 10
+    assert {path.suffix for path in shipped_code(spark.sparkContext).folder.iterdir()} == {".jar"}
 
 
 def test_ctrl_c_stops_the_tasks(spark, tmp_path):

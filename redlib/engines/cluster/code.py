@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import shutil
 import sys
-from collections.abc import Iterator
+import zipfile
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from redlib.engines.errors import EngineError
 from redlib.engines.shipping.reach import Reach
+from redlib.jvm import javac, runtime
 
 _PACKAGE = Path(__file__).parents[2]
 
@@ -29,6 +32,22 @@ def java_sources(adapter: str, *patterns: str) -> dict[str, str]:
     root = in_wheel if in_wheel.is_dir() else _PACKAGE.parent / "java" / adapter / "src/main/java"
     files = (file for pattern in patterns for file in root.glob(pattern))
     return {file.relative_to(root).as_posix(): file.read_text(encoding="utf-8") for file in files}
+
+
+def build_adapter(cluster: str, sources: Mapping[str, str], jars: Sequence[Path]) -> bytes:
+    """The jar of an adapter's sources, compiled against the cluster's own."""
+    if obstacle := runtime.obstacle():
+        raise EngineError(f"{cluster} needs Java, but {obstacle}")
+    try:
+        return javac.compile_jar(sources, [jar for jar in jars if jar.is_file()])
+    except (javac.JavacError, runtime.JavaUnavailableError) as error:
+        raise EngineError(f"RedLib could not be built for this {cluster}: {error}") from error
+
+
+def pack(archive: Path, files: Mapping[str, Path]) -> None:
+    with zipfile.ZipFile(archive, "w", strict_timestamps=False) as packed:
+        for name, file in files.items():
+            packed.write(file, name)
 
 
 def copy_as_jar(entry: Path, jar: Path) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from redlib.engines.base import Explanation
-from redlib.reductions import MapUnion
+from redlib.reductions import MapUnion, codec
 
 if TYPE_CHECKING:
     from redlib.compiler import Program
@@ -26,6 +26,17 @@ class Plan(NamedTuple):
     ordered: bool
     class_path: tuple[str, ...]
     """The jars and folders of the reductions that the user wrote in Java."""
+    as_lines: bool = False
+    """Whether Java finishes keys as the lines of `job.write`, and not as a pickle."""
+    drafts: str | None = None
+    """The folder in which reduce tasks write those lines, instead of sending them to the caller."""
+
+    def for_java(self, buckets: int) -> bytes:
+        """What `redlib.cluster.JobPlan` opens."""
+        # A tree of merges finds a state's branch by its task, which only an ordered shuffle notes.
+        ordered = self.ordered or not self.keyed
+        merging = {"spec": self.spec, "keyed": self.keyed, "ordered": ordered, "buckets": buckets}
+        return codec.dumps(merging | {"as lines": self.as_lines, "drafts": self.drafts})
 
     def in_python(self, obstacle: str) -> Plan:
         return self._replace(program=None, obstacle=obstacle)
@@ -54,6 +65,11 @@ def choose_plan(run: Run, obstacle: str | None = None) -> Plan:
     if isinstance(program, str | Exception):
         return plan.in_python(str(program))
     return plan._replace(program=program)
+
+
+def bucket_count(maps: int) -> int:
+    """A reduce task holds a bucket at a time, which is a small share of what a map task reads."""
+    return max(256, 16 * maps)
 
 
 def is_keyed(reduction: Aggregation[Any, Any, Any]) -> bool:

@@ -9,7 +9,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from redlib.engines.cluster.code import own_files, users_files
+from redlib.engines.cluster.code import own_files, pack, users_files
 
 _BOOTSTRAP = Path(__file__).with_name("bootstrap.py")
 PYTHON_VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
@@ -27,9 +27,7 @@ def pack_for_nodes(archive: Path, mapper: object) -> None:
 
 
 def _pack(archive: Path, surroundings: dict[str, Any], files: dict[str, Path]) -> None:
-    with zipfile.ZipFile(archive, "w", strict_timestamps=False) as packed:
-        packed.write(_BOOTSTRAP, "__main__.py")
+    pack(archive, files | {"__main__.py": _BOOTSTRAP})
+    with zipfile.ZipFile(archive, "a") as packed:
         text = json.dumps({"version": PYTHON_VERSION, **surroundings}, default=os.fspath)
         packed.writestr("surroundings.json", text)
-        for name, file in files.items():
-            packed.write(file, name)

@@ -20,9 +20,10 @@ from typing import Any, NamedTuple
 from weakref import WeakSet
 
 from redlib.engines.cluster import messages
+from redlib.engines.cluster.code import build_adapter
 from redlib.engines.errors import EngineError
 from redlib.engines.hadoop.jars import Installation, adapter_sources
-from redlib.jvm import javac, runtime
+from redlib.jvm import runtime
 from redlib.reductions import codec
 
 _IDLE_SECONDS = 120
@@ -56,15 +57,10 @@ class Driver:
     """Python's side of `redlib.hadoop.engine.Driver`, for one thread at a time."""
 
     def __init__(self, installation: Installation, class_path: tuple[str, ...]) -> None:
-        if obstacle := runtime.obstacle():
-            raise EngineError(f"Hadoop needs Java, but {obstacle}")
         self.kind = _kind(installation, class_path)
         self.streaming_jar = installation.streaming_jar()
         hadoop = [*installation.class_path(), self.streaming_jar]
-        try:
-            adapter = javac.compile_jar(adapter_sources(), [p for p in hadoop if p.is_file()])
-        except (javac.JavacError, runtime.JavaUnavailableError) as error:
-            raise EngineError(f"RedLib could not be built for this Hadoop: {error}") from error
+        adapter = build_adapter("Hadoop", adapter_sources(), hadoop)
         self.scratch = Path(tempfile.mkdtemp(prefix="redlib-hadoop-"))
         self.adapter_jar = self.scratch / "redlib-hadoop.jar"
         self.adapter_jar.write_bytes(adapter)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import io
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,11 +11,10 @@ from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any, BinaryIO, NamedTuple
 
+from redlib.engines.cluster.mounts import open_remote
 from redlib.engines.errors import EngineError
 from redlib.engines.hadoop.driver import Client, DriverError, borrow_for_files
 from redlib.engines.hadoop.jars import find_installation
-from redlib.engines.hadoop.streams import open_remote
-from redlib.engines.output.parts import entries, part_name, success_text, write_part
 from redlib.sources.base import SourceError
 from redlib.sources.files import File, is_clutter
 
@@ -81,22 +79,42 @@ def root_of(url: str) -> str:
     return "/".join(url.split("/", 3)[:3]) + "/"
 
 
-def write_results(results: Iterable[Any], folder: str) -> None:
-    """Write each result as a part of a new folder. They are drawn once it is known to be free."""
+@contextmanager
+def new_folder(folder: str) -> Iterator[None]:
+    """Make the folder, and remove it if the block fails."""
     if _status(folder) is not None:
         raise FileExistsError(errno.EEXIST, "job.write makes a new folder", folder)
-    _call("make folder", folder)
+    make_folder(folder)
     try:
-        count = 0
-        for result in results:
-            write_part(part := io.BytesIO(), entries(result))
-            _call("write", f"{folder}/{part_name(count)}", part.getvalue())
-            count += 1
-        _call("write", f"{folder}/_SUCCESS", success_text(count).encode())
+        yield
     except BaseException:
         with suppress(EngineError, SourceError):
-            _call("delete", folder)
+            delete(folder)
         raise
+
+
+def make_folder(url: str) -> str:
+    """Gives the URL in full, which means the same under any configuration."""
+    _call("make folder", url)
+    return _Entry(*_call("status", url)).url
+
+
+def read(url: str) -> bytes:
+    content: bytes = _call("read", url, 0, _Entry(*_call("status", url)).size)
+    return content
+
+
+def write(url: str, content: bytes) -> None:
+    _call("write", url, content)
+
+
+def rename(url: str, target: str) -> None:
+    if not _call("rename", url, target):
+        raise SourceError(f"{url} could not be renamed to {target}")
+
+
+def delete(url: str) -> None:
+    _call("delete", url)
 
 
 def _client(url: str) -> Client:

@@ -30,9 +30,9 @@ class Report(NamedTuple):
 
 
 class Monitor:
-    def __init__(self, driver: Driver, run: Run, plan: Plan, tasks: Tasks, job: Report) -> None:
-        self.report = job
-        self._driver, self._run = driver, run
+    def __init__(self, driver: Driver, run: Run, plan: Plan, tasks: Tasks, job_id: str, url: str):
+        self.report = Report(job_id, url, "PREP", {})
+        self._driver, self._run, self._tasks = driver, run, tasks
         self._size = sum(task.size for task in tasks.all)
         self._signals = Signals(run, plan, tasks)
 
@@ -47,6 +47,7 @@ class Monitor:
             for name in sorted(signals, key=lambda name: (len(name), name)):
                 self._take(name, codec.loads(signals[name]))
             if state == "SUCCEEDED":
+                self._tasks.check_unchanged()
                 return
             if self._signals.overdue or state in ("FAILED", "KILLED"):
                 raise self._error(diagnosis or "")

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from redlib.engines.cluster.code import copy_as_jar
+from redlib.engines.cluster.plan import bucket_count
 from redlib.engines.cluster.tasks import Tasks
+from redlib.engines.cluster.workers import Order
 from redlib.engines.hadoop import code
 from redlib.engines.hadoop.hdfs import root_of
-from redlib.engines.shipping import pickling
-from redlib.engines.shipping.shipment import ship
 from redlib.jvm.kernel import plan_bytes
 from redlib.jvm.runtime import CORE_JAR
 from redlib.reductions import codec
@@ -42,25 +42,22 @@ class Stage:
     def submit(self, plan: Plan, tasks: Tasks) -> tuple[str, str]:
         """The job's id and its tracking URL."""
         spool = tasks.spool
+        buckets = bucket_count(len(tasks.all))
         if plan.program is None:
-            keep_going = self._run.on_error is not None
-            job = codec.dumps([ship(self._run.mapper, self._run.reduction), keep_going])
+            program = codec.dumps(list(Order.of(self._run, buckets)))
             work = self._for_python(tasks)
         else:
-            job = plan_bytes(plan.program, self._run.reduction)
+            program = plan_bytes(plan.program, self._run.reduction)
             work = self._for_java(plan, tasks)
         index = [[*spool.put(data), *start] for data, start in work]
+        used = [plan.drafts, *(file.location for file in tasks.files())]
         settings = {
             "compiled": plan.program is not None,
-            "spec": plan.spec,
-            "keyed": plan.keyed,
-            "ordered": plan.ordered,
+            "plan": plan.for_java(buckets),
             "staging": self._staging,
-            "plan": list(spool.put(job)),
+            "program": list(spool.put(program)),
             "tasks": list(spool.put(codec.dumps(index))),
-            "file systems": sorted(
-                {root_of(file.location) for file in tasks.files() if not is_local(file.location)}
-            ),
+            "file systems": sorted({root_of(url) for url in used if url and not is_local(url)}),
             "code": str(self._folder / "code.zip") if self._driver.is_local else _CODE_LINK,
             "pythons": self._pythons(),
         }
@@ -98,7 +95,7 @@ class Stage:
             first = next(iter(mounts.values()), self._spool)
             # Roughly where the task starts in its file, which is all that placing it needs.
             passed[first] = passed.get(first, 0) + task.size
-            yield pickling.dumps(work | {"mounts": mounts}), [first, passed[first] - task.size]
+            yield codec.dumps(work | {"mounts": mounts}), [first, passed[first] - task.size]
 
     def _pythons(self) -> list[str]:
         if self._engine.python is not None:

@@ -7,23 +7,25 @@ import sys
 import threading
 import time
 import traceback
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from typing import IO, Any, BinaryIO
+from io import BufferedReader
+from typing import IO
 
 from redlib.engines.cluster import messages
-from redlib.engines.cluster.workers import Mounted, failure_of, map_splits, merge_parts, open_job
+from redlib.engines.cluster.buckets import merge_parts
+from redlib.engines.cluster.mounts import Mounted
+from redlib.engines.cluster.workers import Order, failure_of, map_splits, open_job
 from redlib.engines.errors import describe
-from redlib.engines.hadoop.streams import open_remote
 from redlib.engines.shipping import pickling
 from redlib.reductions import codec
 from redlib.sources import files
-from redlib.sources.files import File
 
 _HEARTBEAT_SECONDS = 1.0
 
 
-def main(phase: str, source: IO[bytes], sink: IO[bytes]) -> None:
+def main(phase: str, source: BufferedReader, sink: IO[bytes]) -> None:
     link = _Link(source, sink)
     threading.Thread(target=link.beat, daemon=True).start()
     try:
@@ -38,7 +40,7 @@ def main(phase: str, source: IO[bytes], sink: IO[bytes]) -> None:
 
 
 class _Link:
-    def __init__(self, source: IO[bytes], sink: IO[bytes]) -> None:
+    def __init__(self, source: BufferedReader, sink: IO[bytes]) -> None:
         self._source, self._sink = source, sink
         self._sending = threading.Lock()
 
@@ -54,12 +56,12 @@ class _Link:
     def receive(self) -> bytes:
         return messages.receive(self._source)[1]
 
+    def receive_all(self) -> Iterator[messages.Message]:
+        return messages.receive_all(self._source)
+
     def read(self, location: str, position: int, length: int) -> bytes:
         self.send("read", codec.dumps([location, position, length]))
         return self.receive()
-
-    def open(self, location: str, file: File) -> BinaryIO:
-        return open_remote(file.size or 0, partial(self.read, location))
 
     def beat(self) -> None:
         """Keeps Hadoop from timing a slow record out, and ends this process if Hadoop has gone."""
@@ -71,10 +73,9 @@ class _Link:
 
 
 def _map(link: _Link) -> None:
-    plan, work = link.receive(), pickling.loads(link.receive())
-    mapper, reduction, keep_going = _open(plan)
+    order, work = Order(*codec.loads(link.receive())), codec.loads(link.receive())
     for location, staged in work["mounts"].items():
-        files.MOUNTS[location] = Mounted(partial(link.open, staged))
+        files.MOUNTS[location] = Mounted(partial(link.read, staged))
     done = 0
 
     def advance(records: int, size: int) -> None:
@@ -83,20 +84,11 @@ def _map(link: _Link) -> None:
         link.send("progress", codec.dumps([done / max(1, work["size"]), records]))
 
     splits = (pickling.loads(link.read(work["spool"], *span)) for span in work["splits"])
-    for message in map_splits(mapper, reduction, splits, keep_going, advance):
+    for message in map_splits(order, splits, advance):
         link.send(*message)
 
 
 def _reduce(link: _Link) -> None:
-    _, reduction, _ = _open(link.receive())
-    while True:
-        try:
-            block = link.receive()
-        except EOFError:
-            return
-        link.send("merged", pickling.dumps(merge_parts(reduction, block)))
-
-
-def _open(plan: bytes) -> tuple[Any, Any, bool]:
-    shipment, keep_going = codec.loads(plan)
-    return *open_job(shipment), keep_going
+    _, reduction = open_job(Order(*codec.loads(link.receive())).shipment)
+    for merged in merge_parts(reduction, link.receive_all()):
+        link.send("merged", pickling.dumps(merged))

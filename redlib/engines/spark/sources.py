@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import marshal
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from redlib.engines.cluster.tasks import Replay
@@ -70,7 +70,7 @@ class Distributed(Source[Any]):
         """The records, for Python workers."""
         return self._data if self._columns is None else self._data.rdd
 
-    @property
+    @cached_property
     def java_rdd(self) -> Any:
         """The records, for a compiled mapper."""
         return self._data._jrdd if self._columns is None else self._data._jdf.toDF().javaRDD()
@@ -97,7 +97,7 @@ class Distributed(Source[Any]):
         return [row(full), row(bare)]
 
     def size(self) -> int:
-        return int(self.rdd.getNumPartitions())
+        return int(self.java_rdd.getNumPartitions())
 
     def splits(self, size: int | None = None) -> Iterator[Split[Any]]:
         raise EngineError("only Spark can read an RDD or a DataFrame")

@@ -5,11 +5,13 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from redlib.engines.cluster.plan import bucket_count
 from redlib.engines.cluster.tasks import Span, Task, Tasks
+from redlib.engines.cluster.workers import Order
 from redlib.engines.shipping import pickling
 from redlib.engines.shipping.shipment import ship
 from redlib.engines.spark import task
-from redlib.engines.spark.outfit import outfit_of
+from redlib.engines.spark.code import shipped_code
 from redlib.engines.spark.session import Context, is_local
 from redlib.engines.spark.sources import Distributed
 from redlib.jvm.kernel import plan_bytes
@@ -38,9 +40,14 @@ class Stages:
         self._shared = engine.shared_files or is_local(context)
 
     def build(self, tasks: Tasks | Distributed) -> Any:
-        """The `JavaRDD` of the blocks for `gather.results`."""
-        outfit_of(self._context).send_class_path(self._plan.class_path)
-        pairs = self._map_python(tasks) if self._plan.program is None else self._map_java(tasks)
+        """The `JavaRDD` of the blocks for `gather`."""
+        shipped_code(self._context).send_class_path(self._plan.class_path)
+        buckets = bucket_count(len(tasks.all) if isinstance(tasks, Tasks) else tasks.size())
+        self._driver.begin(self._context._jsc, self._plan.for_java(buckets))
+        if self._plan.program is None:
+            pairs = self._map_python(tasks, Order.of(self._run, buckets))
+        else:
+            pairs = self._map_java(tasks)
         width = max(1, pairs.getNumPartitions())
         if self._plan.keyed:
             return self._merge(pairs, self._partitions or width, 0, last=True)
@@ -52,29 +59,28 @@ class Stages:
     def _map_java(self, tasks: Tasks | Distributed) -> Any:
         program = self._plan.program
         assert program is not None
-        plan = codec.dumps(self._put(plan_bytes(program, self._run.reduction)))
+        place = codec.dumps(self._put(plan_bytes(program, self._run.reduction)))
         if isinstance(tasks, Distributed):
             self._offer([])
-            return self._driver.mapRecords(plan, codec.dumps(program.layout), tasks.java_rdd)
+            return self._driver.mapRecords(place, codec.dumps(program.layout), tasks.java_rdd)
         places: list[Any] = []
         read: set[str] = set()
         for chunks in tasks.chunks(program.layout, str, str(self._spool.path)):
             places.append(self._put(codec.dumps(chunks)))
             read.update(chunk[1] for chunk in chunks if chunk)
         self._offer([file for file in tasks.files() if file.location in read])
-        return self._driver.mapChunks(plan, codec.dumps(places))
+        return self._driver.mapChunks(place, codec.dumps(places))
 
-    def _map_python(self, tasks: Tasks | Distributed) -> Any:
+    def _map_python(self, tasks: Tasks | Distributed, order: Order) -> Any:
         stage: Any
         if isinstance(tasks, Distributed):
+            self._offer([])
             stage, records = task.map_partition, tasks.rdd
         else:
             places = [self._put(codec.dumps(self._feed(each))) for each in tasks.all]
             self._offer(tasks.files())
             stage, records = task.map_fed, self._for_python(self._driver.feed(codec.dumps(places)))
-        shipment = ship(self._run.mapper, self._run.reduction)
-        keep_going = self._run.on_error is not None
-        return self._driver.shuffle(self._in_python(records, partial(stage, shipment, keep_going)))
+        return self._driver.shuffle(self._in_python(records, partial(stage, order)))
 
     def _merge(self, pairs: Any, partitions: int, fan_in: int, *, last: bool) -> Any:
         blocks = self._driver.merge(pairs, partitions, fan_in)
@@ -101,7 +107,8 @@ class Stages:
         carried = {} if self._shared else dict(local)
         if not is_local(self._context):
             carried[str(self._spool.path)] = self._spool.path.stat().st_size
-        self._driver.offer(codec.dumps([*map(list, carried.items())]), len(local) < len(read))
+        uses_urls = len(local) < len(read) or self._plan.drafts is not None
+        self._driver.offer(codec.dumps([*map(list, carried.items())]), uses_urls)
 
     def _put(self, data: bytes) -> list[Any]:
         return self._place(self._spool.put(data))
@@ -116,8 +123,8 @@ class Stages:
         return RDD(java_rdd, self._context, NoOpSerializer())
 
     def _in_python(self, rdd: Any, stage: Any) -> Any:
-        outfit, reported = outfit_of(self._context), partial(task.reported, stage)
-        portable = outfit.portable(reported, self._run.mapper, self._plan.class_path)
+        code, reported = shipped_code(self._context), partial(task.reported, stage)
+        portable = code.portable(reported, self._run.mapper, self._plan.class_path)
         messages = rdd.mapPartitionsWithIndex(portable)
         messages._bypass_serializer = True  # As for PySpark's own shuffles: Java gets the bytes.
         return messages._jrdd

@@ -1,73 +1,60 @@
-"""One job on a context, from its plan to its results."""
+"""One run on Spark, from its input to its output's blocks."""
 
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
+from contextlib import ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING, Any
 
-from redlib.engines.cluster import gather, messages
-from redlib.engines.cluster.plan import Plan, choose_plan
-from redlib.engines.cluster.tasks import NeedsPython, Spool, Tasks
+from redlib.engines.cluster import messages
+from redlib.engines.cluster.tasks import Spool, Tasks
 from redlib.engines.errors import EngineError
-from redlib.engines.shipping.mutation import refuse_writer
-from redlib.engines.spark import monitor
-from redlib.engines.spark.outfit import outfit_of
-from redlib.engines.spark.session import Context, default_context
+from redlib.engines.spark.code import shipped_code
+from redlib.engines.spark.monitor import Monitor
 from redlib.engines.spark.sources import Distributed
 from redlib.engines.spark.stages import Stages
 
 if TYPE_CHECKING:
     from redlib.engines.base import Run
+    from redlib.engines.cluster.messages import Message
+    from redlib.engines.cluster.plan import Plan
     from redlib.engines.spark.engine import Spark
+    from redlib.engines.spark.session import Context
 
 
-def results(engine: Spark, context: Context | None, run: Run) -> Generator[Any, None, None]:
-    """The pieces that `gather.results` gives. With no context, the default one is used."""
-    refuse_writer(run.mapper)
-    plan = plan_for(run)
-    engine.last_job = None
-    context = context or default_context()
-    with _translated(), closing(Spool(outfit_of(context).folder)) as spool:
+class Submission:
+    tasks: Tasks | Distributed
+
+    def __init__(self, engine: Spark, context: Context, run: Run, stack: ExitStack):
+        self._engine, self._context, self._run = engine, context, run
+        stack.enter_context(_translated())
+        self._spool = stack.enter_context(closing(Spool(shipped_code(context).folder)))
         if isinstance(run.source, Distributed):
-            tasks: Tasks | Distributed = run.source
+            self.tasks = run.source
         else:
-            tasks = Tasks(run, spool, run.workers_asked or context.defaultParallelism)
+            self.tasks = Tasks(run, self._spool, run.workers_asked or context.defaultParallelism)
+
+    @contextmanager
+    def submit(self, plan: Plan) -> Iterator[Iterator[Message]]:
+        with closing(shipped_code(self._context).new_driver()) as driver:
+            stages = Stages(self._context, driver, self._run, plan, self._spool, self._engine)
+            last = stages.build(self.tasks)
+            driver.submit(last)
+            monitor = Monitor(driver, self._run, plan, self.tasks)
+            monitor.wait()
+            self._engine.last_job = monitor.report
+            with closing(self._blocks(driver, last.getNumPartitions())) as blocks:
+                yield blocks
+
+    def _blocks(self, driver: Any, partitions: int) -> Generator[Message, None, None]:
+        path = self._spool.path.with_suffix(".blocks")
         try:
-            yield from _submit(engine, context, run, plan, tasks, spool)
-            return
-        except NeedsPython as need:
-            plan = plan.in_python(str(need))
-        yield from _submit(engine, context, run, plan, tasks, spool)
-
-
-def _submit(
-    engine: Spark, context: Context, run: Run, plan: Plan, tasks: Tasks | Distributed, spool: Spool
-) -> Iterator[Any]:
-    with closing(outfit_of(context).new_driver()) as driver:
-        driver.begin(context._jsc, plan.spec, plan.keyed, plan.ordered)
-        last = Stages(context, driver, run, plan, spool, engine).build(tasks)
-        driver.submit(last)
-        engine.last_job = monitor.wait(driver, run, plan, tasks)
-        blocks = _blocks(driver, last.getNumPartitions(), spool.path.with_suffix(".blocks"))
-        with closing(blocks):
-            yield from gather.results(run, plan, tasks, blocks)
-
-
-def plan_for(run: Run) -> Plan:
-    return choose_plan(run, run.source.obstacle() if isinstance(run.source, Distributed) else None)
-
-
-def _blocks(driver: Any, partitions: int, path: Path) -> Generator[gather.Block, None, None]:
-    try:
-        for partition in range(partitions):
-            driver.save(partition, str(path))
-            with path.open("rb") as file:
-                while file.peek(1):
-                    yield messages.receive(file)
-    finally:
-        path.unlink(missing_ok=True)
+            for partition in range(partitions):
+                driver.save(partition, str(path))
+                with path.open("rb") as file:
+                    yield from messages.receive_all(file)
+        finally:
+            path.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -7,11 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.DoubleConsumer;
 import java.util.function.IntFunction;
-import redlib.MapUnion;
 import redlib.kernel.Input;
 import redlib.kernel.Kernel;
 import redlib.kernel.Plan;
-import redlib.kernel.Table;
 
 /**
  * A map task with a compiled mapper.
@@ -21,45 +19,39 @@ import redlib.kernel.Table;
  * that only the caller can read. A record is handed back as {@code [chunk, position, bytes]}.
  */
 public final class CompiledTask {
-    /** Where the chunks' files are. */
+    /**
+     * Reaches the caller while the job runs, even from an attempt that fails. The kind is {@code handed-back}, or
+     * {@code gave-up} if the job is better run by Python workers. The content is the first few hand-backs, in which the
+     * caller looks for a failure.
+     */
     @FunctionalInterface
-    public interface Storage {
-        /** The bytes of a file, which need stay readable only until the next call. */
-        Input open(String location) throws IOException;
-    }
-
-    /** So many records are handed back that the job is better run by Python workers. */
-    public static final class TooManyHandBacks extends IOException {
-        private static final long serialVersionUID = 1L;
-
-        TooManyHandBacks() {
-            super("the compiled mapper hands most records back to Python");
-        }
+    public interface Signal {
+        void send(String kind, List<Object> handedBack) throws IOException;
     }
 
     private static final int NOTE_BYTES = 1 << 18;
     private static final int BYTES_PER_RECORD = 16;
+    private static final int MOST_SIGNALLED = 32;
     private static final int FEW_HAND_BACKS = 100_000;
     /** A record that comes back alone costs about this many times what it does in a Python worker's batch. */
     private static final int REPLAY_COST = 16;
 
     private final Shuffle shuffle;
-    private final boolean keyed;
+    private final Signal signal;
     private final Kernel kernel;
-    private List<Object> pending = new ArrayList<>();
-    private final List<Object> earliest = pending;
+    private final List<Object> pending = new ArrayList<>();
+    private final List<Object> earliest = new ArrayList<>();
     private long pendingBytes;
     private long handedBack;
     private long bytesRead;
 
     /** The task writes its table to the shuffle whenever that passes {@code maxWeight} bytes. */
-    public CompiledTask(byte[] planData, long maxWeight, Shuffle shuffle) {
-        Plan plan = Plan.open(planData);
+    public CompiledTask(byte[] planData, long maxWeight, Shuffle shuffle, Signal signal) {
         this.shuffle = shuffle;
-        keyed = MapUnion.class.isInstance(plan.reduction());
-        kernel = new Kernel(plan, maxWeight, table -> {
+        this.signal = signal;
+        kernel = new Kernel(Plan.open(planData), maxWeight, table -> {
             try {
-                write(table);
+                shuffle.write(table);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -102,7 +94,10 @@ public final class CompiledTask {
     /** Writes all that is still held. */
     public void finish() throws IOException {
         writeHandBacks();
-        write(kernel.takeTable());
+        shuffle.write(kernel.takeTable());
+        if (handedBack > 0) {
+            signal.send("handed-back", earliest);
+        }
     }
 
     /** How many records were mapped here. */
@@ -115,20 +110,20 @@ public final class CompiledTask {
         return handedBack;
     }
 
-    /** The first records that were handed back, in which the caller can look for a failure before the job ends. */
-    public List<Object> earliestHandBacks() {
-        return earliest;
-    }
-
     private static long length(List<?> chunk) {
         return (Long) chunk.get(4) - (Long) chunk.get(3);
     }
 
     private void handBack(int chunk, long position, byte[] record) throws IOException {
-        pending.add(List.of(chunk, position, record));
+        List<Object> entry = List.of(chunk, position, record);
+        pending.add(entry);
+        if (earliest.size() < MOST_SIGNALLED) {
+            earliest.add(entry);
+        }
         pendingBytes += BYTES_PER_RECORD + record.length;
         if (++handedBack > FEW_HAND_BACKS && handedBack * REPLAY_COST > kernel.recordCount()) {
-            throw new TooManyHandBacks();
+            signal.send("gave-up", earliest);
+            throw new IOException("the compiled mapper hands most records back to Python");
         }
         if (pendingBytes >= NOTE_BYTES) {
             writeHandBacks();
@@ -138,16 +133,8 @@ public final class CompiledTask {
     private void writeHandBacks() throws IOException {
         if (!pending.isEmpty()) {
             shuffle.note("handed back", pending);
-            pending = new ArrayList<>();
+            pending.clear();
             pendingBytes = 0;
-        }
-    }
-
-    private void write(Table table) throws IOException {
-        if (keyed) {
-            table.forEachEntry(shuffle::state);
-        } else {
-            shuffle.state(null, table.save());
         }
     }
 }

@@ -1,122 +1,176 @@
 package redlib.cluster;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import redlib.Aggregation;
 import redlib.Cbor;
-import redlib.MapUnion;
 import redlib.Reductions;
 import redlib.kernel.Results;
 
 /**
- * Merges the groups of a {@link Shuffle}, and writes blocks of three kinds.
+ * Merges the parts of a {@link Shuffle}, a bucket at a time, and writes blocks of four kinds.
  *
  * <ul>
  *   <li>{@code note}: what a map task has to tell the caller.
- *   <li>{@code results}: whole keys, both as a finished pickle and as a saved form, which the caller needs only if it
- *       holds more values for one of them.
- *   <li>{@code parts}: keys that Python must finish, each as its parts in order. A key is never in two blocks.
+ *   <li>{@code results}: a list of finished buckets, as pickles or as the lines of {@code job.write}, and a list of
+ *       their saved forms. The caller needs those only for keys that it holds more values of.
+ *   <li>{@code draft}: the name of a file of such lines. Their saved forms are in that name plus {@code .saved}.
+ *   <li>{@code parts}: whether this block ends a bucket, and parts that Python must merge and finish, in order.
  * </ul>
  */
 public final class Merger {
-    /** Takes the blocks. */
-    @FunctionalInterface
-    public interface Sink {
-        void accept(String kind, byte[] block) throws IOException;
-    }
-
     private static final int BLOCK_BYTES = 1 << 19;
+    private static final int DRAFT_BYTES = 1 << 24;
 
-    private final Cbor.Writer writer = new Cbor.Writer();
+    private final JobPlan plan;
+    private final Storage storage;
+    private final Message.Sink blocks;
     private final Aggregation<Object, Object, Object> reduction;
-    private final Aggregation<Object, Object, Object> byKey;
-    private final boolean keyed;
-    private final List<Object> parts = new ArrayList<>();
-    private Map<Object, Object> states;
-    private long heldBytes;
 
-    /** The spec is null for a reduction written in Python. A keyed one is a {@code MapUnion}. */
-    @SuppressWarnings("unchecked")
-    public Merger(String spec, boolean keyed) {
-        this.keyed = keyed;
-        reduction = spec == null ? null : Reductions.parseWide(spec);
-        Object whole = reduction;
-        byKey = keyed && spec != null ? ((MapUnion<Object, Object, Object>) whole).inner() : reduction;
+    private int bucket;
+    /** The bucket's latest run of saved forms, merged. A state may itself be null. */
+    private Object state;
+    private boolean hasState;
+    private boolean needsPython;
+
+    private final List<byte[]> parts = new ArrayList<>();
+    private final List<byte[]> finished = new ArrayList<>();
+    private final List<byte[]> saved = new ArrayList<>();
+    private long partBytes;
+    private long finishedBytes;
+
+    /** The storage is for drafts. */
+    public Merger(JobPlan plan, Storage storage, Message.Sink blocks) {
+        this.plan = plan;
+        this.storage = storage;
+        this.blocks = blocks;
+        reduction = plan.reducesInJava() ? Reductions.parseWide(plan.spec) : null;
     }
 
-    /** Writes a group back to the shuffle with fewer values. This is only for a commutative reduction. */
-    public void combine(byte[] key, Iterator<byte[]> values, Shuffle.Sink sink) throws IOException {
-        byte[] first = values.next();
-        if (!values.hasNext()) {
-            sink.accept(key, first);
-            return;
+    /** Takes the next pair, in sorted order. */
+    public void add(byte[] key, byte[] value) throws IOException {
+        if (Shuffle.bucket(key) != bucket) {
+            endBucket();
+            bucket = Shuffle.bucket(key);
         }
-        for (Part part : merge(key, first, values)) {
-            sink.accept(key, Part.encode(writer, part.key, part.pickled, savedForm(part)));
-        }
-    }
-
-    /** Takes a whole group, in its sorted order. Call {@link #flush} after the last. */
-    @SuppressWarnings("unchecked")
-    public void reduce(byte[] key, Iterator<byte[]> values, Sink sink) throws IOException {
-        if (Shuffle.isNote(key)) {
-            sink.accept("note", values.next());
-            return;
-        }
-        heldBytes += key.length;
-        List<Part> merged = merge(key, values.next(), values);
-        if (keyed && merged.size() == 1 && !merged.get(0).pickled) {
-            states = states != null ? states : (Map<Object, Object>) reduction.start();
-            states.put(merged.get(0).key, merged.get(0).form);
+        if (bucket == Shuffle.NOTES) {
+            blocks.accept("note", value);
+        } else if (value[0] == Shuffle.SAVED) {
+            merge(value);
         } else {
-            for (Part part : merged) {
-                parts.add(Arrays.asList(part.key, part.pickled, savedForm(part)));
-            }
-        }
-        if (heldBytes >= BLOCK_BYTES) {
-            flush(sink);
+            leaveStateToPython();
+            leaveToPython(value);
         }
     }
 
-    /** Writes the keys that are still held. */
-    public void flush(Sink sink) throws IOException {
-        if (states != null) {
-            byte[] finished = Results.pickle(reduction.finish(states));
-            sink.accept("results", Cbor.encode(List.of(finished, Cbor.encode(reduction.save(states)))));
-        }
-        if (!parts.isEmpty()) {
-            sink.accept("parts", Cbor.encode(parts));
-        }
-        states = null;
-        parts.clear();
-        heldBytes = 0;
+    /** Call after the last pair. */
+    public void finish() throws IOException {
+        endBucket();
+        writeResults();
+        writeParts(true);
     }
 
-    /** Merges each run of saved forms into a part whose form is a state, and leaves the pickles between the runs. */
-    private List<Part> merge(byte[] key, byte[] first, Iterator<byte[]> rest) {
-        Object groupKey = Shuffle.decodeKey(key);
-        List<Part> merged = new ArrayList<>(1);
-        for (byte[] value = first; value != null; value = rest.hasNext() ? rest.next() : null) {
-            heldBytes += value.length;
-            Part part = Part.decode(groupKey, value);
-            int last = merged.size() - 1;
-            if (part.pickled) {
-                merged.add(part);
-            } else if (last < 0 || merged.get(last).pickled) {
-                merged.add(new Part(part.key, false, byKey.load(part.form)));
+    /** Gives fewer values for those of one key. This is only for a plan that {@link JobPlan#combines}. */
+    public List<byte[]> combine(List<byte[]> values) {
+        if (values.size() == 1) {
+            return values;
+        }
+        List<byte[]> fewer = new ArrayList<>();
+        for (byte[] value : values) {
+            if (value[0] == Shuffle.SAVED) {
+                merge(value);
             } else {
-                Part before = merged.get(last);
-                merged.set(last, new Part(before.key, false, byKey.merge(before.form, byKey.load(part.form))));
+                fewer.add(value);
             }
         }
-        return merged;
+        if (hasState) {
+            fewer.add(Shuffle.part(reduction.save(takeState())));
+        }
+        return fewer;
     }
 
-    private Object savedForm(Part merged) {
-        return merged.pickled ? merged.form : byKey.save(merged.form);
+    private void merge(byte[] part) {
+        Object later = reduction.load(Cbor.decode(part, 1, part.length - 1));
+        state = hasState ? reduction.merge(state, later) : later;
+        hasState = true;
+    }
+
+    private Object takeState() {
+        Object taken = state;
+        state = null;
+        hasState = false;
+        return taken;
+    }
+
+    private void endBucket() throws IOException {
+        if (needsPython || !plan.keyed) {
+            leaveStateToPython();
+            needsPython = false;
+            if (partBytes >= BLOCK_BYTES) {
+                writeParts(true);
+            }
+        } else if (hasState) {
+            keepResult(takeState());
+        }
+    }
+
+    private void leaveStateToPython() throws IOException {
+        if (hasState) {
+            leaveToPython(Shuffle.part(reduction.save(takeState())));
+        }
+    }
+
+    /** A full block goes only once another part has come, so the last block always ends its bucket. */
+    private void leaveToPython(byte[] part) throws IOException {
+        if (partBytes >= BLOCK_BYTES) {
+            writeParts(false);
+        }
+        parts.add(part);
+        partBytes += part.length;
+        needsPython = true;
+    }
+
+    private void writeParts(boolean endsBucket) throws IOException {
+        if (!parts.isEmpty()) {
+            blocks.accept("parts", Cbor.encode(List.of(endsBucket, parts)));
+            parts.clear();
+            partBytes = 0;
+        }
+    }
+
+    private void keepResult(Object whole) throws IOException {
+        Map<?, ?> result = (Map<?, ?>) reduction.finish(whole);
+        byte[] encoded = plan.asLines ? JsonLines.of(result) : Results.pickle(result);
+        byte[] form = Cbor.encode(reduction.save(whole));
+        finished.add(encoded);
+        saved.add(form);
+        finishedBytes += encoded.length + form.length;
+        if (finishedBytes >= (plan.drafts == null ? BLOCK_BYTES : DRAFT_BYTES)) {
+            writeResults();
+        }
+    }
+
+    private void writeResults() throws IOException {
+        if (finished.isEmpty()) {
+            return;
+        }
+        if (plan.drafts == null) {
+            blocks.accept("results", Cbor.encode(List.of(finished, saved)));
+        } else {
+            // Each attempt has names of its own, and the caller hears only of those of the attempt that counts.
+            String name = plan.drafts + "/" + UUID.randomUUID();
+            ByteArrayOutputStream lines = new ByteArrayOutputStream();
+            finished.forEach(lines::writeBytes);
+            storage.publish(name, lines.toByteArray());
+            storage.publish(name + ".saved", Cbor.encode(saved));
+            blocks.accept("draft", Cbor.encode(name));
+        }
+        finished.clear();
+        saved.clear();
+        finishedBytes = 0;
     }
 }

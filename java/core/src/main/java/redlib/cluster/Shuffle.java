@@ -2,16 +2,23 @@ package redlib.cluster;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import redlib.Bytes;
 import redlib.Cbor;
+import redlib.Keys;
+import redlib.kernel.Table;
 
 /**
- * One map task's output, as pairs of byte strings. The cluster must send each pair to its {@link #partition}, sort
- * by the key's unsigned bytes, and group by the first {@link #groupLength} of them.
+ * One map task's output, as pairs of byte strings. The cluster must send each pair to its {@link #partition}, and
+ * sort by the key's unsigned bytes.
  *
- * <p>A key is a kind, the CBOR that all equal keys share, and, where order matters, a task and a serial number. Notes
- * for the caller take the same way as states, so both count exactly once however often a task is run.
+ * <p>A job's keys are spread by hash over buckets, which are numbered from 1. A pair's value is a <em>part</em>: a
+ * state for many keys of one bucket. So the cluster sorts hundreds of pairs where a task has millions of keys. A pair's
+ * key is its bucket and then, where order matters, its task and a serial number.
+ *
+ * <p>Bucket 0 holds notes for the caller. They take the same way as states, so both count exactly once however often a
+ * task is run.
  */
 public final class Shuffle {
     /** Takes the pairs. */
@@ -20,107 +27,116 @@ public final class Shuffle {
         void accept(byte[] key, byte[] value) throws IOException;
     }
 
-    private static final int NOTE = 0;
-    private static final int UNORDERED = 1;
-    private static final int ORDERED = 2;
-    private static final int POSITION_BYTES = Integer.BYTES + Long.BYTES;
+    static final int NOTES = 0;
+    /** The first byte of a part that is a saved form. Any other is a pickle, which only Python can open. */
+    static final int SAVED = 0;
 
-    private final Cbor.Writer writer = new Cbor.Writer();
+    private static final int ONLY_BUCKET = 1;
+    private static final int MOST_HELD_BYTES = 16 << 20;
+
+    private final JobPlan plan;
     private final int task;
-    private final boolean ordered;
     private final Sink sink;
     private long serial;
 
     /** Tasks are numbered in input order. */
-    public Shuffle(int task, boolean ordered, Sink sink) {
+    public Shuffle(JobPlan plan, int task, Sink sink) {
+        this.plan = plan;
         this.task = task;
-        this.ordered = ordered;
         this.sink = sink;
     }
 
-    /** Writes the saved form of a key's state. A reduction that has no keys uses null. */
-    public void state(Object key, Object saved) throws IOException {
-        write(key, false, saved);
-    }
-
-    /** Writes a block from Python: keys and their saved forms, then keys and the pickles of theirs. */
-    public void states(byte[] block) throws IOException {
-        List<?> columns = (List<?>) Cbor.decode(block);
-        for (int column = 0; column < columns.size(); column += 2) {
-            List<?> keys = (List<?>) columns.get(column);
-            List<?> forms = (List<?>) columns.get(column + 1);
-            for (int i = 0; i < keys.size(); i++) {
-                write(keys.get(i), column > 0, forms.get(i));
-            }
+    /** Writes a message from a Python worker, or a {@link Merger}'s block on its way up a tree of merges. */
+    public void take(String kind, byte[] content) throws IOException {
+        switch (kind) {
+            case "part":
+                write(ByteBuffer.wrap(content).getInt(), Arrays.copyOfRange(content, Integer.BYTES, content.length));
+                break;
+            case "outcome":
+                note(kind, content);
+                break;
+            case "note":
+                write(NOTES, content);
+                break;
+            case "parts":
+                for (Object part : (List<?>) ((List<?>) Cbor.decode(content)).get(1)) {
+                    write(ONLY_BUCKET, ((Bytes) part).toArray());
+                }
+                break;
+            default:
+                throw new IllegalArgumentException("no message is of the kind " + kind);
         }
     }
 
-    /** Writes a pickle of failing records, and of entries whose keys Java cannot hold. */
-    public void outcome(byte[] pickle) throws IOException {
-        note("outcome", Bytes.of(pickle));
-    }
-
-    /** Writes a {@link Merger}'s {@code parts} or {@code note} again, for another level of a tree of merges. */
-    public void forward(String kind, byte[] block) throws IOException {
-        if (kind.equals("note")) {
-            writeNote(block);
-            return;
-        }
-        for (Object item : (List<?>) Cbor.decode(block)) {
-            List<?> part = (List<?>) item;
-            write(part.get(0), (Boolean) part.get(1), part.get(2));
-        }
-    }
-
-    /** Notes reach the caller first, and in input order. */
-    void note(String kind, Object content) throws IOException {
-        writeNote(Cbor.encode(List.of(kind, task, content)));
-    }
-
-    private void writeNote(byte[] note) throws IOException {
-        writer.reset().integer(NOTE);
-        sink.accept(withPosition(), note);
-    }
-
-    private void write(Object key, boolean pickled, Object form) throws IOException {
-        writer.reset().integer(ordered ? ORDERED : UNORDERED).key(key);
-        byte[] shuffleKey = ordered ? withPosition() : writer.toBytes();
-        sink.accept(shuffleKey, Part.encode(writer, key, pickled, form));
-    }
-
-    private byte[] withPosition() {
-        byte[] position = ByteBuffer.allocate(POSITION_BYTES).putInt(task).putLong(serial++).array();
-        return writer.raw(position, 0, POSITION_BYTES).toBytes();
-    }
-
-    /** How many of a key's bytes decide its group. */
-    public static int groupLength(byte[] key, int offset, int length) {
-        return key[offset] == ORDERED ? length - POSITION_BYTES : length;
-    }
-
-    /** The partition of a key, from 0. It is the same in every JVM. */
-    public static int partition(byte[] key, int length, int partitions) {
-        if (isNote(key)) {
-            return 0;
-        }
-        long hash = 0;
-        for (int i = groupLength(key, 0, length) - 1; i > 0; i--) {
-            hash = (hash + key[i]) * 0x9E3779B97F4A7C15L;
-        }
-        return (int) ((hash >>> 32) * partitions >>> 32);
+    /** The partition of a key, from 0. Notes are first in the first. */
+    public static int partition(byte[] key, int partitions) {
+        return bucket(key) % partitions;
     }
 
     /** The task that wrote a key of an ordered shuffle. */
     public static int task(byte[] key) {
-        return ByteBuffer.wrap(key).getInt(key.length - POSITION_BYTES);
+        return ByteBuffer.wrap(key).getInt(Integer.BYTES);
     }
 
-    static boolean isNote(byte[] key) {
-        return key[0] == NOTE;
+    static int bucket(byte[] key) {
+        return ByteBuffer.wrap(key).getInt();
     }
 
-    /** A key that is equal to all those of the group. */
-    static Object decodeKey(byte[] key) {
-        return Cbor.decode(key, 1, groupLength(key, 0, key.length) - 1);
+    static byte[] part(Object saved) {
+        return new Cbor.Writer().integer(SAVED).value(saved).toBytes();
+    }
+
+    void note(String kind, Object content) throws IOException {
+        write(NOTES, Cbor.encode(List.of(kind, task, content)));
+    }
+
+    void write(Table table) throws IOException {
+        if (plan.keyed) {
+            Buckets buckets = new Buckets();
+            table.forEachEntry(buckets::add);
+            buckets.flush();
+        } else {
+            write(ONLY_BUCKET, part(table.save()));
+        }
+    }
+
+    private void write(int bucket, byte[] value) throws IOException {
+        ByteBuffer key = ByteBuffer.allocate(2 * Integer.BYTES + Long.BYTES).putInt(bucket);
+        if (plan.ordered || bucket == NOTES) {
+            key.putInt(task).putLong(serial++);
+        }
+        sink.accept(Arrays.copyOf(key.array(), key.position()), value);
+    }
+
+    /** The entries of each bucket's saved form, as CBOR. */
+    private final class Buckets {
+        private final Cbor.Writer[] entries = new Cbor.Writer[plan.buckets];
+        private final int[] counts = new int[plan.buckets];
+        private long heldBytes;
+
+        void add(Object key, Object saved) throws IOException {
+            // For the keys that compiled code can make, this hash is the same in every JVM.
+            int at = (int) ((Keys.hash(key) * 0x9E3779B97F4A7C15L >>> 32) * entries.length >>> 32);
+            if (counts[at]++ == 0) {
+                entries[at] = new Cbor.Writer();
+            }
+            int before = entries[at].size();
+            heldBytes += entries[at].value(key).value(saved).size() - before;
+            if (heldBytes > MOST_HELD_BYTES) {
+                flush();
+            }
+        }
+
+        void flush() throws IOException {
+            for (int at = 0; at < entries.length; at++) {
+                if (counts[at] > 0) {
+                    byte[] all = entries[at].toBytes();
+                    write(at + 1, new Cbor.Writer().integer(SAVED).map(counts[at]).raw(all, 0, all.length).toBytes());
+                    entries[at] = null;
+                    counts[at] = 0;
+                }
+            }
+            heldBytes = 0;
+        }
     }
 }

@@ -1,5 +1,6 @@
 /**
- * What a job started from Python does on any cluster. An adapter supplies storage and a shuffle of byte strings.
+ * What a job started from Python does on any cluster. An adapter supplies {@link redlib.cluster.Storage} and a shuffle
+ * of byte strings.
  *
  * <p>A map task is a {@link redlib.cluster.CompiledTask} or a Python process, and writes to a
  * {@link redlib.cluster.Shuffle}. A reduce task is a {@link redlib.cluster.Merger}, whose blocks the caller reads

@@ -17,6 +17,7 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.storage.StorageLevel;
 import redlib.Cbor;
+import redlib.cluster.JobPlan;
 
 /** One job, on Spark's driver. Python chains the stages, and puts its own between them. Plain data comes as CBOR. */
 public final class Driver {
@@ -29,13 +30,13 @@ public final class Driver {
     private JavaFutureAction<List<byte[]>> job;
     private List<byte[]> eager;
 
-    /** Starts a job. The spec is null for a reduction written in Python. */
-    public void begin(JavaSparkContext session, String spec, boolean keyed, boolean ordered) {
+    /** Starts a job, for a {@link JobPlan}. */
+    public void begin(JavaSparkContext session, byte[] plan) {
         context = session;
-        tasks = new Tasks(new Signals(context.sc()), spec, keyed, ordered);
+        tasks = new Tasks(new JobPlan(plan), new Signals(context.sc()));
     }
 
-    /** Says, before any stage is made, which files tasks cannot open, and whether they read any by URL. */
+    /** Says, before any stage is made, which files tasks cannot open, and whether they use any by URL. */
     public void offer(byte[] carried, boolean urls) throws IOException {
         if (urls) {
             tasks.inputs.allowUrls(context);
@@ -44,15 +45,15 @@ public final class Driver {
     }
 
     /** Maps the chunks at each place in a task. */
-    public JavaPairRDD<byte[], byte[]> mapChunks(byte[] plan, byte[] places) {
+    public JavaPairRDD<byte[], byte[]> mapChunks(byte[] program, byte[] places) {
         Tasks work = tasks;
-        return oneEach(places).flatMapToPair(place -> work.mapChunks(plan, place));
+        return oneEach(places).flatMapToPair(place -> work.mapChunks(program, place));
     }
 
     /** Maps an RDD of strings or of rows. */
-    public <T> JavaPairRDD<byte[], byte[]> mapRecords(byte[] plan, byte[] layout, JavaRDD<T> records) {
+    public <T> JavaPairRDD<byte[], byte[]> mapRecords(byte[] program, byte[] layout, JavaRDD<T> records) {
         Tasks work = tasks;
-        return records.mapPartitionsToPair(partition -> work.mapRecords(plan, layout, partition));
+        return records.mapPartitionsToPair(partition -> work.mapRecords(program, layout, partition));
     }
 
     /** Gives, in a partition for each place, the bytes of the ranges that are listed there. */

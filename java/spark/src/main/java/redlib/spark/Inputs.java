@@ -11,8 +11,8 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.SerializableConfiguration;
 import org.apache.spark.util.TaskCompletionListener;
-import redlib.cluster.CompiledTask;
-import redlib.hadoop.engine.Storage;
+import redlib.cluster.Storage;
+import redlib.hadoop.engine.HadoopStorage;
 import redlib.kernel.Input;
 
 /**
@@ -36,7 +36,7 @@ final class Inputs implements Serializable {
     void carry(JavaSparkContext context, List<?> files) throws IOException {
         byte[] page = new byte[PAGE_BYTES];
         int filled = 0;
-        try (Storage storage = storage()) {
+        try (HadoopStorage storage = storage()) {
             for (Object item : files) {
                 List<?> file = (List<?>) item;
                 starts.put((String) file.get(0), (long) pages.size() * PAGE_BYTES + filled);
@@ -63,28 +63,30 @@ final class Inputs implements Serializable {
     }
 
     /** In a task: the files, open until it ends. */
-    CompiledTask.Storage open() {
-        Storage storage = storage();
+    Storage open() {
+        HadoopStorage storage = storage();
         TaskContext.get().addTaskCompletionListener((TaskCompletionListener) ended -> {
             try {
                 storage.close();
             } catch (IOException harmless) {
-                // Nothing was written.
+                // It was open only for reading.
             }
         });
-        return location -> starts.containsKey(location) ? carried(starts.get(location)) : storage.open(location);
+        return new Storage() {
+            @Override
+            public Input open(String location) throws IOException {
+                return starts.containsKey(location) ? carried(starts.get(location)) : storage.open(location);
+            }
+
+            @Override
+            public void publish(String location, byte[] content) throws IOException {
+                storage.publish(location, content);
+            }
+        };
     }
 
-    /** The bytes at {@code [location, position, length]}. */
-    static byte[] read(CompiledTask.Storage storage, Object place) throws IOException {
-        List<?> range = (List<?>) place;
-        byte[] data = new byte[Math.toIntExact((Long) range.get(2))];
-        storage.open((String) range.get(0)).readFully((Long) range.get(1), data, 0, data.length);
-        return data;
-    }
-
-    private Storage storage() {
-        return new Storage(hadoop == null ? null : hadoop.value());
+    private HadoopStorage storage() {
+        return new HadoopStorage(hadoop == null ? null : hadoop.value());
     }
 
     private Input carried(long start) {

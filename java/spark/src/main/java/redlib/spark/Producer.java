@@ -2,8 +2,7 @@ package redlib.spark;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
@@ -15,19 +14,18 @@ import org.apache.spark.util.TaskCompletionListener;
 
 /** For work that cannot be cut into {@link Steps}: it runs on its own thread, and waits while Spark is behind. */
 final class Producer<T> {
-    private static final int BATCH = 1024;
+    private static final int MOST_WAITING = 256;
     private static final int POLL_MILLISECONDS = 50;
 
-    private final BlockingQueue<List<T>> batches = new ArrayBlockingQueue<>(4);
-    private final List<T> end = new ArrayList<>();
-    private List<T> batch = new ArrayList<>();
+    /** An empty one marks the end. */
+    private final BlockingQueue<Optional<T>> waiting = new ArrayBlockingQueue<>(MOST_WAITING);
 
     /** Only the work may call this. */
     void push(T item) throws InterruptedIOException {
-        batch.add(item);
-        if (batch.size() == BATCH) {
-            hand(batch);
-            batch = new ArrayList<>();
+        try {
+            waiting.put(Optional.of(item));
+        } catch (InterruptedException e) {
+            throw stopped();
         }
     }
 
@@ -35,8 +33,7 @@ final class Producer<T> {
     Steps.Step start(Callable<?> work, Steps<T> items) {
         FutureTask<?> running = new FutureTask<>(() -> {
             work.call();
-            hand(batch);
-            hand(end);
+            waiting.put(Optional.empty());
             return null;
         });
         TaskContext context = TaskContext.get();
@@ -46,29 +43,23 @@ final class Producer<T> {
         thread.start();
         return () -> {
             context.killTaskIfInterrupted();
-            List<T> next = poll(running);
-            next.forEach(items::push);
-            return next != end;
+            return passOn(running, items);
         };
     }
 
-    private List<T> poll(FutureTask<?> running) throws IOException {
+    private boolean passOn(FutureTask<?> running, Steps<T> items) throws IOException {
         try {
-            List<T> next = batches.poll(POLL_MILLISECONDS, TimeUnit.MILLISECONDS);
+            Optional<T> next = waiting.poll(POLL_MILLISECONDS, TimeUnit.MILLISECONDS);
             if (running.isDone()) {
                 running.get();
             }
-            return next == null ? List.of() : next;
+            if (next == null) {
+                return true;
+            }
+            next.ifPresent(items::push);
+            return next.isPresent();
         } catch (ExecutionException e) {
             throw new IOException(e.getCause());
-        } catch (InterruptedException e) {
-            throw stopped();
-        }
-    }
-
-    private void hand(List<T> items) throws InterruptedIOException {
-        try {
-            batches.put(items);
         } catch (InterruptedException e) {
             throw stopped();
         }

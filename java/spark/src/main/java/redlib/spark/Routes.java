@@ -12,7 +12,7 @@ final class Routes extends Partitioner implements Comparator<byte[]> {
     private final int partitions;
     private final int fanIn;
 
-    /** With a {@code fanIn} of 0 pairs go by key. Otherwise a partition takes those of that many consecutive tasks. */
+    /** With a {@code fanIn} of 0 pairs go by bucket. Otherwise a partition takes those of that many consecutive tasks. */
     Routes(int partitions, int fanIn) {
         this.partitions = partitions;
         this.fanIn = fanIn;
@@ -26,7 +26,7 @@ final class Routes extends Partitioner implements Comparator<byte[]> {
     @Override
     public int getPartition(Object key) {
         byte[] bytes = (byte[]) key;
-        return fanIn == 0 ? Shuffle.partition(bytes, bytes.length, partitions) : Shuffle.task(bytes) / fanIn;
+        return fanIn == 0 ? Shuffle.partition(bytes, partitions) : Shuffle.task(bytes) / fanIn;
     }
 
     @Override

@@ -22,15 +22,15 @@ final class Signals implements Serializable {
         sent.register(context, Option.empty(), true);
     }
 
-    void send(String kind, Object content) {
-        sent.add(Cbor.encode(List.of(attempt(), kind, content)));
+    void send(TaskContext task, String kind, Object content) {
+        sent.add(Cbor.encode(List.of(attempt(task), kind, content)));
     }
 
     /** Fails the attempt for a Python worker, so that Spark tries again. The exception names the attempt. */
     IOException failure(byte[] content) {
         List<?> textAndPickle = (List<?>) Cbor.decode(content);
-        send("failed", textAndPickle.get(1));
-        return new IOException("[" + attempt() + "] " + textAndPickle.get(0));
+        send(TaskContext.get(), "failed", textAndPickle.get(1));
+        return new IOException("[" + attempt(TaskContext.get()) + "] " + textAndPickle.get(0));
     }
 
     /** On the driver: each {@code [attempt, kind, content]} that has come since the last call. */
@@ -43,8 +43,7 @@ final class Signals implements Serializable {
         return fresh;
     }
 
-    private static String attempt() {
-        TaskContext task = TaskContext.get();
+    private static String attempt(TaskContext task) {
         return "task " + task.partitionId() + "." + task.attemptNumber() + " of stage " + task.stageId();
     }
 }

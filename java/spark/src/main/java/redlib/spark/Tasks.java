@@ -2,7 +2,6 @@ package redlib.spark;
 
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -10,75 +9,77 @@ import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import redlib.Cbor;
 import redlib.cluster.CompiledTask;
+import redlib.cluster.JobPlan;
 import redlib.cluster.Merger;
+import redlib.cluster.Message;
 import redlib.cluster.Shuffle;
+import redlib.cluster.Storage;
 import scala.Tuple2;
 
-/** What executors do with a partition in each stage. A {@code place} is the CBOR of a range for {@link Inputs#read}. */
+/**
+ * What executors do with a partition in each stage. A {@code place} is the CBOR of a range for {@link Storage#read},
+ * and {@code program} is the place of the compiled mapper.
+ */
 final class Tasks implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final long MOST_TABLE_BYTES = 256 << 20;
-    /** The driver keeps every signal, so each has only the first few hand-backs. */
-    private static final int MOST_SIGNALLED = 32;
 
     final Inputs inputs = new Inputs();
     final Signals signals;
 
-    private final String spec;
-    private final boolean keyed;
-    private final boolean ordered;
+    private final JobPlan plan;
 
-    Tasks(Signals signals, String spec, boolean keyed, boolean ordered) {
+    Tasks(JobPlan plan, Signals signals) {
+        this.plan = plan;
         this.signals = signals;
-        this.spec = spec;
-        this.keyed = keyed;
-        // A tree of merges finds a state's branch by its task, which only an ordered shuffle notes.
-        this.ordered = ordered || !keyed;
     }
 
     /** Runs a compiled mapper over the chunks that are listed at a place. */
-    Iterator<Tuple2<byte[], byte[]>> mapChunks(byte[] planPlace, byte[] place) throws IOException {
-        CompiledTask.Storage storage = inputs.open();
-        List<?> chunks = (List<?>) Cbor.decode(Inputs.read(storage, Cbor.decode(place)));
+    Iterator<Tuple2<byte[], byte[]>> mapChunks(byte[] program, byte[] place) throws IOException {
+        Storage storage = inputs.open();
+        List<?> chunks = (List<?>) Cbor.decode(read(storage, place));
         Producer<Tuple2<byte[], byte[]>> producer = new Producer<>();
-        CompiledTask task = compiled(storage, planPlace, (key, value) -> producer.push(new Tuple2<>(key, value)));
+        CompiledTask task = compiled(read(storage, program), (key, value) -> producer.push(new Tuple2<>(key, value)));
+        TaskContext context = TaskContext.get();
         Steps<Tuple2<byte[], byte[]>> pairs = new Steps<>();
-        return pairs.by(reporting(task, producer.start(() -> {
+        return pairs.by(producer.start(() -> {
             task.run(chunks, storage, share -> {
                 if (Thread.interrupted()) {
                     throw new CancellationException();
                 }
             });
+            signalMapped(context, task.recordCount(), task.handBackCount(), 0);
             return null;
-        }, pairs)));
+        }, pairs));
     }
 
     /** Runs a compiled mapper over Spark's own strings or rows. */
-    Iterator<Tuple2<byte[], byte[]>> mapRecords(byte[] planPlace, byte[] layout, Iterator<?> records)
+    Iterator<Tuple2<byte[], byte[]>> mapRecords(byte[] program, byte[] layout, Iterator<?> records)
             throws IOException {
         Steps<Tuple2<byte[], byte[]>> pairs = new Steps<>();
-        CompiledTask task = compiled(inputs.open(), planPlace, (key, value) -> pairs.push(new Tuple2<>(key, value)));
+        CompiledTask task = compiled(read(inputs.open(), program), into(pairs));
         Object shape = Cbor.decode(layout);
         Records batches = new Records();
-        return pairs.by(reporting(task, () -> {
+        return pairs.by(() -> {
             TaskContext.get().killTaskIfInterrupted();
             if (!records.hasNext()) {
                 task.finish();
+                signalMapped(TaskContext.get(), task.recordCount(), task.handBackCount(), 0);
                 return false;
             }
             long first = task.recordCount() + task.handBackCount();
             task.mapValues(shape, batches.nextBatch(records), first, batches::record);
             return true;
-        }));
+        });
     }
 
     /** Reads, for a Python worker, each of the ranges that are listed at a place. */
     Iterator<byte[]> feed(byte[] place) throws IOException {
-        CompiledTask.Storage storage = inputs.open();
-        Iterator<?> ranges = ((List<?>) Cbor.decode(Inputs.read(storage, Cbor.decode(place)))).iterator();
+        Storage storage = inputs.open();
+        Iterator<?> ranges = ((List<?>) Cbor.decode(read(storage, place))).iterator();
         Steps<byte[]> data = new Steps<>();
         return data.by(() -> {
-            data.push(Inputs.read(storage, ranges.next()));
+            data.push(storage.read((List<?>) ranges.next()));
             return ranges.hasNext();
         });
     }
@@ -86,20 +87,16 @@ final class Tasks implements Serializable {
     /** Writes to the shuffle what a Python worker, or a lower level of merges, has given. */
     Iterator<Tuple2<byte[], byte[]>> shuffle(Iterator<byte[]> messages) {
         Steps<Tuple2<byte[], byte[]>> pairs = new Steps<>();
-        Shuffle shuffle = shuffle((key, value) -> pairs.push(new Tuple2<>(key, value)));
+        Shuffle shuffle = new Shuffle(plan, TaskContext.getPartitionId(), into(pairs));
         return pairs.by(() -> {
             if (!messages.hasNext()) {
                 return false;
             }
             Message message = checked(messages.next());
-            if (message.kind.equals("states")) {
-                shuffle.states(message.content);
-            } else if (message.kind.equals("outcome")) {
-                shuffle.outcome(message.content);
-            } else if (message.kind.equals("mapped")) {
-                signals.send("mapped", List.of(TaskContext.getPartitionId(), 0, 0, Cbor.decode(message.content)));
+            if (message.kind.equals("mapped")) {
+                signalMapped(TaskContext.get(), 0, 0, (Long) Cbor.decode(message.content));
             } else {
-                shuffle.forward(message.kind, message.content);
+                shuffle.take(message.kind, message.content);
             }
             return true;
         });
@@ -107,105 +104,47 @@ final class Tasks implements Serializable {
 
     /** Gives a {@link Merger}'s blocks for sorted pairs. */
     Iterator<byte[]> merge(Iterator<Tuple2<byte[], byte[]>> sorted) {
-        Merger merger = new Merger(spec, keyed);
-        Group group = new Group(sorted);
         Steps<byte[]> blocks = new Steps<>();
-        Merger.Sink sink = (kind, block) -> blocks.push(Message.encode(kind, block));
+        Merger merger = new Merger(plan, inputs.open(), (kind, block) -> blocks.push(Message.encode(kind, block)));
         return blocks.by(() -> {
-            if (!group.begin()) {
-                merger.flush(sink);
+            if (!sorted.hasNext()) {
+                merger.finish();
                 return false;
             }
-            merger.reduce(group.key, group, sink);
+            Tuple2<byte[], byte[]> pair = sorted.next();
+            merger.add(pair._1(), pair._2());
             return true;
         });
     }
 
     /** Throws if the message is a Python worker's last, which says why it failed. */
     Message checked(byte[] encoded) throws IOException {
-        Message message = new Message(encoded);
+        Message message = Message.decode(encoded);
         if (message.kind.equals("failed")) {
             throw signals.failure(message.content);
         }
         return message;
     }
 
-    private Shuffle shuffle(Shuffle.Sink sink) {
-        return new Shuffle(TaskContext.getPartitionId(), ordered, sink);
-    }
-
     /** The table may take an eighth of the task's share of the heap: Spark counts on most of that for itself. */
-    private CompiledTask compiled(CompiledTask.Storage storage, byte[] planPlace, Shuffle.Sink sink)
-            throws IOException {
+    private CompiledTask compiled(byte[] program, Shuffle.Sink sink) {
         Runtime jvm = Runtime.getRuntime();
         int cores = SparkEnv.get().conf().getInt("spark.executor.cores", jvm.availableProcessors());
         long tableBytes = Math.min(MOST_TABLE_BYTES, jvm.maxMemory() / cores / 8);
-        return new CompiledTask(Inputs.read(storage, Cbor.decode(planPlace)), tableBytes, shuffle(sink));
+        TaskContext context = TaskContext.get();
+        return new CompiledTask(program, tableBytes, new Shuffle(plan, context.partitionId(), sink),
+            (kind, handedBack) -> signals.send(context, kind, List.of(context.partitionId(), handedBack)));
     }
 
-    /** Tells the caller how a compiled task ended. */
-    private Steps.Step reporting(CompiledTask task, Steps.Step step) {
-        return () -> {
-            try {
-                if (step.take()) {
-                    return true;
-                }
-            } catch (IOException | RuntimeException e) {
-                for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                    if (cause instanceof CompiledTask.TooManyHandBacks) {
-                        signalHandBacks("gave-up", task);
-                    }
-                }
-                throw e;
-            }
-            if (task.handBackCount() > 0) {
-                signalHandBacks("handed-back", task);
-            }
-            signals.send("mapped", List.of(TaskContext.getPartitionId(), task.recordCount(), task.handBackCount(), 0));
-            return false;
-        };
+    private void signalMapped(TaskContext task, long inJava, long handedBack, long inPython) {
+        signals.send(task, "mapped", List.of(task.partitionId(), inJava, handedBack, inPython));
     }
 
-    private void signalHandBacks(String kind, CompiledTask task) {
-        List<Object> earliest = task.earliestHandBacks();
-        List<Object> few = earliest.subList(0, Math.min(earliest.size(), MOST_SIGNALLED));
-        signals.send(kind, List.of(TaskContext.getPartitionId(), few));
+    private static byte[] read(Storage storage, byte[] place) throws IOException {
+        return storage.read((List<?>) Cbor.decode(place));
     }
 
-    /** The values of one group after another. Each must be read to its end. */
-    private static final class Group implements Iterator<byte[]> {
-        private final Iterator<Tuple2<byte[], byte[]>> pairs;
-        private Tuple2<byte[], byte[]> ahead;
-        private byte[] key;
-
-        Group(Iterator<Tuple2<byte[], byte[]>> pairs) {
-            this.pairs = pairs;
-            advance();
-        }
-
-        boolean begin() {
-            key = ahead == null ? null : ahead._1();
-            return key != null;
-        }
-
-        @Override
-        public boolean hasNext() {
-            return ahead != null && Arrays.equals(key, 0, length(key), ahead._1(), 0, length(ahead._1()));
-        }
-
-        @Override
-        public byte[] next() {
-            byte[] value = ahead._2();
-            advance();
-            return value;
-        }
-
-        private void advance() {
-            ahead = pairs.hasNext() ? pairs.next() : null;
-        }
-
-        private static int length(byte[] key) {
-            return Shuffle.groupLength(key, 0, key.length);
-        }
+    private static Shuffle.Sink into(Steps<Tuple2<byte[], byte[]>> pairs) {
+        return (key, value) -> pairs.push(new Tuple2<>(key, value));
     }
 }

@@ -1,9 +1,7 @@
 package redlib.hadoop.engine;
 
 import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileNotFoundException;
@@ -11,7 +9,6 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.Arrays;
@@ -28,6 +25,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
 import redlib.Bytes;
 import redlib.Cbor;
+import redlib.cluster.Message;
 import redlib.hadoop.TaskMemory;
 
 /**
@@ -41,7 +39,7 @@ public final class Driver {
     private static final int TASK_STOP_SECONDS = 2;
 
     private JobConf conf;
-    private Storage storage;
+    private HadoopStorage storage;
     private volatile Session session;
 
     private Driver() {}
@@ -49,16 +47,16 @@ public final class Driver {
     /** The argument is a scratch folder, which is removed at the end. */
     public static void main(String[] arguments) throws InterruptedException {
         DataInputStream in = new DataInputStream(new BufferedInputStream(System.in));
-        DataOutputStream out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
+        OutputStream out = new FileOutputStream(FileDescriptor.out);
         System.setOut(System.err);
         Driver driver = new Driver();
         // Calls have a thread of their own, so that the end of the input is seen during a long one.
         ExecutorService calls = Executors.newSingleThreadExecutor();
         try {
             while (true) {
-                String call = new String(readField(in), StandardCharsets.US_ASCII);
-                List<?> values = (List<?>) Cbor.decode(readField(in));
-                calls.execute(() -> reply(out, driver.answer(call, values)));
+                Message call = new Message(in);
+                List<?> values = (List<?>) Cbor.decode(call.content);
+                calls.execute(() -> reply(out, driver.answer(call.kind, values)));
             }
         } catch (IOException pythonHasGone) {
             calls.shutdownNow();
@@ -81,35 +79,21 @@ public final class Driver {
         }
     }
 
-    private static byte[] readField(DataInputStream in) throws IOException {
-        byte[] field = new byte[in.readInt()];
-        in.readFully(field);
-        return field;
-    }
-
-    private static void reply(DataOutputStream out, List<byte[]> fields) {
+    private static void reply(OutputStream out, byte[] message) {
         try {
-            for (byte[] field : fields) {
-                out.writeInt(field.length);
-                out.write(field);
-            }
-            out.flush();
+            out.write(message);
         } catch (IOException pythonHasGone) {
             // The main thread sees that too.
         }
     }
 
-    private List<byte[]> answer(String call, List<?> arguments) {
+    private byte[] answer(String call, List<?> arguments) {
         try {
-            return message("value", perform(call, arguments));
+            return Message.encode("value", Cbor.encode(perform(call, arguments)));
         } catch (Exception | Error e) {
             String kind = e instanceof FileNotFoundException ? "missing" : "error";
-            return message(kind, List.of(Signals.describe(e), Signals.trace(e)));
+            return Message.encode(kind, Cbor.encode(List.of(Signals.describe(e), Signals.trace(e))));
         }
-    }
-
-    private static List<byte[]> message(String kind, Object content) {
-        return List.of(kind.getBytes(StandardCharsets.US_ASCII), Cbor.encode(content));
     }
 
     private Object perform(String call, List<?> arguments) throws Exception {
@@ -135,7 +119,7 @@ public final class Driver {
             default:
                 // A file is looked at before it is read, so this keeps reads from a stream of an older file.
                 storage.close();
-                return onFile(call, Storage.path((String) first), arguments);
+                return onFile(call, HadoopStorage.path((String) first), arguments);
         }
     }
 
@@ -146,7 +130,7 @@ public final class Driver {
         }
         conf = new JobConf();
         properties.forEach((name, value) -> conf.set((String) name, (String) value));
-        storage = new Storage(conf);
+        storage = new HadoopStorage(conf);
         return TaskMemory.isLocal(conf);
     }
 
@@ -161,8 +145,10 @@ public final class Driver {
                 return system.mkdirs(path);
             case "delete":
                 return system.delete(path, true);
+            case "rename":
+                return system.rename(path, HadoopStorage.path((String) arguments.get(1)));
             case "write":
-                storage.publish(path, ((Bytes) arguments.get(1)).toArray());
+                storage.publish((String) arguments.get(0), ((Bytes) arguments.get(1)).toArray());
                 return null;
             case "upload":
                 try (InputStream in = Files.newInputStream(Paths.get((String) arguments.get(1)));

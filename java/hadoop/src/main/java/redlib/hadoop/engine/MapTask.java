@@ -17,6 +17,7 @@ import org.apache.hadoop.streaming.PipeMapRunner;
 import redlib.Cbor;
 import redlib.cluster.CompiledTask;
 import redlib.cluster.Shuffle;
+import redlib.cluster.Storage;
 import redlib.hadoop.TaskMemory;
 import redlib.hadoop.engine.TaskFormat.Task;
 
@@ -43,50 +44,41 @@ public final class MapTask implements MapRunnable<Task, NullWritable, BytesWrita
         input = reader;
         reporter = taskReporter;
         task = reader.createKey();
-        Shuffle shuffle = new Shuffle(task.index, settings.ordered(),
+        Shuffle shuffle = new Shuffle(settings.plan(), task.index,
             (key, value) -> output.collect(new BytesWritable(key), new BytesWritable(value)));
         Signals.reporting(conf, () -> {
-            try (Storage storage = new Storage(conf)) {
-                byte[] plan = settings.plan(storage);
+            try (HadoopStorage storage = new HadoopStorage(conf)) {
+                byte[] program = settings.program(storage);
                 byte[] work = settings.read(storage, task.span());
                 if (settings.compiled()) {
-                    runCompiled(plan, (List<?>) Cbor.decode(work), storage, shuffle);
+                    runCompiled(program, (List<?>) Cbor.decode(work), storage, shuffle);
                 } else {
-                    runPython(plan, work, storage, shuffle);
+                    runPython(program, work, storage, shuffle);
                 }
             }
         });
     }
 
-    private void runCompiled(byte[] plan, List<?> chunks, Storage storage, Shuffle shuffle) throws IOException {
-        CompiledTask compiled = new CompiledTask(plan, TaskMemory.tableBytes(conf), shuffle);
-        try {
-            compiled.run(chunks, storage, this::advance);
-        } catch (CompiledTask.TooManyHandBacks e) {
-            Signals.send(conf, "gave-up", List.of(task.index, compiled.earliestHandBacks()));
-            throw e;
-        }
-        if (compiled.handBackCount() > 0) {
-            Signals.send(conf, "handed-back", List.of(task.index, compiled.earliestHandBacks()));
-        }
+    private void runCompiled(byte[] program, List<?> chunks, Storage storage, Shuffle shuffle) throws IOException {
+        CompiledTask compiled = new CompiledTask(program, TaskMemory.tableBytes(conf), shuffle,
+            (kind, handedBack) -> Signals.send(conf, kind, List.of(task.index, handedBack)));
+        compiled.run(chunks, storage, this::advance);
         reporter.incrCounter(COUNTERS, "Records mapped in Java", compiled.recordCount());
         reporter.incrCounter(COUNTERS, "Records handed back", compiled.handBackCount());
     }
 
     /** Python is sent the job and its task, and then asks for the bytes that it wants to read. */
-    private void runPython(byte[] plan, byte[] work, Storage storage, Shuffle shuffle) throws IOException {
-        BlockingQueue<byte[]> replies = new LinkedBlockingQueue<>(List.of(plan, work));
+    private void runPython(byte[] program, byte[] work, Storage storage, Shuffle shuffle) throws IOException {
+        BlockingQueue<byte[]> replies = new LinkedBlockingQueue<>(List.of(program, work));
         Python python = new Python((kind, content) -> {
             if (kind.equals("read")) {
                 replies.add(storage.read((List<?>) Cbor.decode(content)));
-            } else if (kind.equals("states")) {
-                shuffle.states(content);
-            } else if (kind.equals("outcome")) {
-                shuffle.outcome(content);
-            } else {
+            } else if (kind.equals("progress")) {
                 List<?> progress = (List<?>) Cbor.decode(content);
                 advance((Double) progress.get(0));
                 reporter.incrCounter(COUNTERS, "Records mapped in Python", (Long) progress.get(1));
+            } else {
+                shuffle.take(kind, content);
             }
         }, () -> replies.add(END), reporter);
         PipeMapRunner<BytesWritable, BytesWritable, BytesWritable, BytesWritable> streaming = new PipeMapRunner<>();

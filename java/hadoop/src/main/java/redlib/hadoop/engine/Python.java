@@ -16,7 +16,7 @@ import org.apache.hadoop.streaming.io.InputWriter;
 import org.apache.hadoop.streaming.io.OutputReader;
 import org.apache.hadoop.streaming.io.RawBytesInputWriter;
 import org.apache.hadoop.streaming.io.RawBytesOutputReader;
-import redlib.cluster.Merger;
+import redlib.cluster.Message;
 
 /**
  * A Python process under Hadoop Streaming. Each {@code rawbytes} pair is a message: a kind and its content. This
@@ -86,7 +86,7 @@ final class Python implements OutputCollector<BytesWritable, BytesWritable> {
 
     private static final String ENDED = "ended";
 
-    private final Merger.Sink sink;
+    private final Message.Sink sink;
     private final Runnable atEnd;
     private final Reporter reporter;
     private volatile boolean done;
@@ -95,7 +95,7 @@ final class Python implements OutputCollector<BytesWritable, BytesWritable> {
     private volatile Throwable sinkFailure;
 
     /** The sink and {@code atEnd} are called on Streaming's thread. */
-    Python(Merger.Sink sink, Runnable atEnd, Reporter reporter) {
+    Python(Message.Sink sink, Runnable atEnd, Reporter reporter) {
         this.sink = sink;
         this.atEnd = atEnd;
         this.reporter = reporter;

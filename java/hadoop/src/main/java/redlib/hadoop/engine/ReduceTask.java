@@ -1,6 +1,7 @@
 package redlib.hadoop.engine;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.hadoop.io.BytesWritable;
@@ -10,11 +11,12 @@ import org.apache.hadoop.mapred.OutputCollector;
 import org.apache.hadoop.mapred.Reducer;
 import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.streaming.PipeReducer;
+import redlib.cluster.JobPlan;
 import redlib.cluster.Merger;
 
 /** Writes a {@link Merger}'s blocks. Those of a reduction written in Python first go through it, under Streaming. */
 public final class ReduceTask implements Reducer<BytesWritable, BytesWritable, Text, BytesWritable> {
-    /** Merges what a map task wrote for one key at different times. */
+    /** Merges what a map task wrote for one bucket at different times. */
     public static final class Combiner implements Reducer<BytesWritable, BytesWritable, BytesWritable, BytesWritable> {
         private JobConf conf;
         private Merger merger;
@@ -22,14 +24,20 @@ public final class ReduceTask implements Reducer<BytesWritable, BytesWritable, T
         @Override
         public void configure(JobConf job) {
             conf = job;
-            merger = Settings.of(job).newMerger();
+            merger = new Merger(Settings.of(job).plan(), null, null);
         }
 
         @Override
         public void reduce(BytesWritable key, Iterator<BytesWritable> values,
                 OutputCollector<BytesWritable, BytesWritable> output, Reporter reporter) throws IOException {
-            Signals.reporting(conf, () -> merger.combine(key.copyBytes(), copies(values),
-                (same, value) -> output.collect(new BytesWritable(same), new BytesWritable(value))));
+            BytesWritable same = new BytesWritable(key.copyBytes());
+            List<byte[]> copies = new ArrayList<>();
+            values.forEachRemaining(value -> copies.add(value.copyBytes()));
+            Signals.reporting(conf, () -> {
+                for (byte[] value : merger.combine(copies)) {
+                    output.collect(same, new BytesWritable(value));
+                }
+            });
         }
 
         @Override
@@ -38,6 +46,7 @@ public final class ReduceTask implements Reducer<BytesWritable, BytesWritable, T
 
     private JobConf conf;
     private Settings settings;
+    private JobPlan plan;
     private Merger merger;
     private OutputCollector<Text, BytesWritable> output;
     private Reporter reporter;
@@ -49,7 +58,8 @@ public final class ReduceTask implements Reducer<BytesWritable, BytesWritable, T
     public void configure(JobConf job) {
         conf = job;
         settings = Settings.of(job);
-        merger = settings.newMerger();
+        plan = settings.plan();
+        merger = new Merger(plan, new HadoopStorage(job), this::take);
     }
 
     @Override
@@ -58,7 +68,11 @@ public final class ReduceTask implements Reducer<BytesWritable, BytesWritable, T
         output = collector;
         reporter = taskReporter;
         failed = true;
-        Signals.reporting(conf, () -> merger.reduce(key.copyBytes(), copies(values), this::take));
+        Signals.reporting(conf, () -> {
+            while (values.hasNext()) {
+                merger.add(key.getBytes(), values.next().copyBytes());
+            }
+        });
         failed = false;
     }
 
@@ -67,7 +81,7 @@ public final class ReduceTask implements Reducer<BytesWritable, BytesWritable, T
     public void close() throws IOException {
         if (!failed) {
             Signals.reporting(conf, () -> {
-                merger.flush(this::take);
+                merger.finish();
                 if (python != null) {
                     python.call(streaming::close);
                     python.checkDone();
@@ -77,7 +91,7 @@ public final class ReduceTask implements Reducer<BytesWritable, BytesWritable, T
     }
 
     private void take(String kind, byte[] block) throws IOException {
-        if (settings.reducesInJava() || kind.equals("note")) {
+        if (plan.reducesInJava() || kind.equals("note")) {
             write(kind, block);
             return;
         }
@@ -85,8 +99,8 @@ public final class ReduceTask implements Reducer<BytesWritable, BytesWritable, T
             python = new Python(this::write, () -> {}, reporter);
             streaming = new PipeReducer();
             Python.start(conf, () -> streaming.configure(Python.configure(conf, "reduce")));
-            try (Storage storage = new Storage(conf)) {
-                send(settings.plan(storage));
+            try (HadoopStorage storage = new HadoopStorage(conf)) {
+                send(settings.program(storage));
             }
         }
         send(block);
@@ -94,25 +108,10 @@ public final class ReduceTask implements Reducer<BytesWritable, BytesWritable, T
 
     private void send(byte[] content) throws IOException {
         Iterator<BytesWritable> one = List.of(new BytesWritable(content)).iterator();
-        python.call(() -> streaming.reduce(Python.kind("block"), one, python, reporter));
+        python.call(() -> streaming.reduce(Python.kind("parts"), one, python, reporter));
     }
 
     private synchronized void write(String kind, byte[] block) throws IOException {
         output.collect(new Text(kind), new BytesWritable(block));
-    }
-
-    /** Hadoop fills one object with each value in turn. */
-    private static Iterator<byte[]> copies(Iterator<BytesWritable> values) {
-        return new Iterator<>() {
-            @Override
-            public boolean hasNext() {
-                return values.hasNext();
-            }
-
-            @Override
-            public byte[] next() {
-                return values.next().copyBytes();
-            }
-        };
     }
 }

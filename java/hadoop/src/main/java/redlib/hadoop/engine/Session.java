@@ -27,15 +27,17 @@ import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.JobSubmissionFiles;
+import redlib.cluster.Merger;
 import redlib.hadoop.TaskMemory;
 
 /** One job, from its staging folder to its output. Closing it kills the job and removes what was staged. */
 final class Session {
     private final Configuration conf;
-    private final Storage storage;
+    private final HadoopStorage storage;
     private final String staging;
     private final Set<String> signalsSeen = new HashSet<>();
     private Settings settings;
+    private Path signals;
     private Job job;
     private int nextPart;
     private SequenceFile.Reader part;
@@ -43,7 +45,7 @@ final class Session {
     /** The local runner stages in the folder given, and a cluster in the user's private staging area. */
     Session(Configuration conf, String localFolder) throws IOException, InterruptedException {
         this.conf = conf;
-        storage = new Storage(conf);
+        storage = new HadoopStorage(conf);
         if (TaskMemory.isLocal(conf)) {
             staging = localFolder;
             return;
@@ -65,7 +67,9 @@ final class Session {
     List<String> submit(Map<?, ?> values, Map<?, ?> properties)
             throws IOException, InterruptedException, ClassNotFoundException {
         settings = new Settings(values);
-        settings.newMerger(); // Refuses a spec that names a missing class, which would fail every task.
+        signals = HadoopStorage.path(settings.signals());
+        // This refuses a spec that names a missing class, which would fail every task.
+        new Merger(settings.plan(), storage, null);
         JobConf jobConf = new JobConf(conf);
         properties.forEach((name, value) -> jobConf.set((String) name, (String) value));
         settings.store(jobConf);
@@ -75,9 +79,8 @@ final class Session {
         jobConf.setMapRunnerClass(MapTask.class);
         jobConf.setMapOutputKeyClass(BytesWritable.class);
         jobConf.setMapOutputValueClass(BytesWritable.class);
-        jobConf.setPartitionerClass(Groups.class);
-        jobConf.setOutputValueGroupingComparator(Groups.class);
-        if (settings.reducesInJava() && !settings.ordered()) {
+        jobConf.setPartitionerClass(Routes.class);
+        if (settings.plan().combines()) {
             jobConf.setCombinerClass(ReduceTask.Combiner.class);
         }
         jobConf.setReducerClass(ReduceTask.class);
@@ -85,7 +88,7 @@ final class Session {
         jobConf.setOutputValueClass(BytesWritable.class);
         jobConf.setOutputFormat(SequenceFileOutputFormat.class);
         FileOutputFormat.setOutputPath(jobConf, settings.output());
-        storage.fileSystem(settings.signals()).mkdirs(settings.signals());
+        storage.fileSystem(signals).mkdirs(signals);
         Job submitted = Job.getInstance(jobConf);
         submitted.submit();
         job = submitted;
@@ -111,16 +114,16 @@ final class Session {
     }
 
     private Map<String, byte[]> newSignals() throws IOException {
-        Map<String, byte[]> signals = new LinkedHashMap<>();
-        FileSystem system = storage.fileSystem(settings.signals());
-        for (FileStatus file : system.listStatus(settings.signals(), path -> !path.getName().startsWith("."))) {
+        Map<String, byte[]> fresh = new LinkedHashMap<>();
+        FileSystem system = storage.fileSystem(signals);
+        for (FileStatus file : system.listStatus(signals, path -> !path.getName().startsWith("."))) {
             if (signalsSeen.add(file.getPath().getName())) {
                 try (InputStream in = system.open(file.getPath())) {
-                    signals.put(file.getPath().getName(), in.readAllBytes());
+                    fresh.put(file.getPath().getName(), in.readAllBytes());
                 }
             }
         }
-        return signals;
+        return fresh;
     }
 
     /** The kind and the bytes of the next block of output, or null after the last. */
@@ -155,7 +158,7 @@ final class Session {
             }
         } finally {
             if (!TaskMemory.isLocal(conf)) {
-                storage.fileSystem(Storage.path(staging)).delete(Storage.path(staging), true);
+                storage.fileSystem(HadoopStorage.path(staging)).delete(HadoopStorage.path(staging), true);
             }
             if (job != null) {
                 job.close();

@@ -6,8 +6,10 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import redlib.Bytes;
 import redlib.Cbor;
-import redlib.cluster.Merger;
+import redlib.cluster.JobPlan;
+import redlib.cluster.Storage;
 
 /**
  * What every task is told about its job. Streaming copies the configuration into the environment, so all that is
@@ -34,16 +36,8 @@ final class Settings {
         return (Boolean) values.get("compiled");
     }
 
-    boolean ordered() {
-        return (Boolean) values.get("ordered");
-    }
-
-    boolean reducesInJava() {
-        return values.get("spec") != null;
-    }
-
-    Merger newMerger() {
-        return new Merger((String) values.get("spec"), (Boolean) values.get("keyed"));
+    JobPlan plan() {
+        return new JobPlan(((Bytes) values.get("plan")).toArray());
     }
 
     /** The interpreters to try, in order. */
@@ -56,22 +50,22 @@ final class Settings {
         return (String) values.get("code");
     }
 
-    /** The file systems that hold input, for each of which a secure cluster needs a token. */
+    /** The file systems that tasks use, for each of which a secure cluster needs a token. */
     List<?> fileSystems() {
         return (List<?>) values.get("file systems");
     }
 
-    Path signals() {
-        return Storage.path(values.get("staging") + "/signals");
+    String signals() {
+        return values.get("staging") + "/signals";
     }
 
     Path output() {
-        return Storage.path(values.get("staging") + "/output");
+        return HadoopStorage.path(values.get("staging") + "/output");
     }
 
-    /** The compiled plan, or the pickled job. */
-    byte[] plan(Storage storage) throws IOException {
-        return read(storage, (List<?>) values.get("plan"));
+    /** The compiled mapper, or the pickled job. */
+    byte[] program(Storage storage) throws IOException {
+        return read(storage, (List<?>) values.get("program"));
     }
 
     /** For each task its span, then the file and position at which its input starts. */
@@ -80,6 +74,6 @@ final class Settings {
     }
 
     byte[] read(Storage storage, List<?> span) throws IOException {
-        return storage.read(values.get("staging") + "/spool", (Long) span.get(0), (Long) span.get(1));
+        return storage.read(List.of(values.get("staging") + "/spool", span.get(0), span.get(1)));
     }
 }

@@ -5,7 +5,6 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import redlib.Cbor;
 
@@ -23,8 +22,8 @@ final class Signals {
     private Signals() {}
 
     static void send(Configuration conf, String kind, Object content) throws IOException {
-        Path file = new Path(Settings.of(conf).signals(), conf.get(MRJobConfig.TASK_ATTEMPT_ID) + "." + kind);
-        new Storage(conf).publish(file, Cbor.encode(content));
+        String file = Settings.of(conf).signals() + "/" + conf.get(MRJobConfig.TASK_ATTEMPT_ID) + "." + kind;
+        new HadoopStorage(conf).publish(file, Cbor.encode(content));
     }
 
     /** Does the work. If it fails, sends the pickled exception from Python, or else the trace from Java. */

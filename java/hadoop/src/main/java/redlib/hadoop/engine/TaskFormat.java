@@ -61,7 +61,7 @@ public final class TaskFormat implements InputFormat<TaskFormat.Task, NullWritab
         Settings settings = Settings.of(conf);
         Path[] inputs = settings.fileSystems().stream().map(url -> new Path((String) url)).toArray(Path[]::new);
         TokenCache.obtainTokensForNamenodes(conf.getCredentials(), inputs, conf);
-        try (Storage storage = new Storage(conf)) {
+        try (HadoopStorage storage = new HadoopStorage(conf)) {
             List<?> planned = settings.tasks(storage);
             Task[] tasks = new Task[planned.size()];
             for (int i = 0; i < tasks.length; i++) {
@@ -76,11 +76,11 @@ public final class TaskFormat implements InputFormat<TaskFormat.Task, NullWritab
         }
     }
 
-    private static String[] hosts(Storage storage, String location, long position) throws IOException {
-        if (location == null || Storage.isLocal(location)) {
+    private static String[] hosts(HadoopStorage storage, String location, long position) throws IOException {
+        if (location == null || HadoopStorage.isLocal(location)) {
             return new String[0];
         }
-        Path file = Storage.path(location);
+        Path file = HadoopStorage.path(location);
         BlockLocation[] blocks = storage.fileSystem(file).getFileBlockLocations(file, position, 1);
         return blocks.length == 0 ? new String[0] : blocks[0].getHosts();
     }

@@ -8,7 +8,6 @@ import sys
 import tempfile
 import threading
 import weakref
-import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 from importlib import import_module
@@ -21,7 +20,7 @@ from redlib.engines.shipping import pickling
 from redlib.engines.spark.bootstrap import self_contained
 from redlib.engines.spark.pickles import share_classes
 from redlib.engines.spark.session import Context, is_local
-from redlib.jvm import javac, runtime
+from redlib.jvm import runtime
 
 Stage = Callable[[int, Iterator[Any]], Iterable[Any]]
 """What `mapPartitionsWithIndex` takes."""
@@ -29,22 +28,22 @@ Stage = Callable[[int, Iterator[Any]], Iterable[Any]]
 _DEPENDENCIES = ("cbor2", "cloudpickle")
 """All that a task imports, beyond the standard library and what its source and mapper need."""
 
-_outfits: weakref.WeakKeyDictionary[Context, Outfit] = weakref.WeakKeyDictionary()
+_shipped: weakref.WeakKeyDictionary[Context, ShippedCode] = weakref.WeakKeyDictionary()
 _driver_classes: weakref.WeakKeyDictionary[Any, Any] = weakref.WeakKeyDictionary()
 """One for each JVM, however many contexts it has had: Py4J caches methods by their class's name."""
 _lock = threading.RLock()
 
 
-def outfit_of(context: Context) -> Outfit:
+def shipped_code(context: Context) -> ShippedCode:
     with _lock:
         if context._jsc is None:
             raise EngineError("this Spark session has been stopped")
-        if context not in _outfits:
-            _outfits[context] = Outfit(context)
-        return _outfits[context]
+        if context not in _shipped:
+            _shipped[context] = ShippedCode(context)
+        return _shipped[context]
 
 
-class Outfit:
+class ShippedCode:
     """Spark never takes a file back or replaces it, so each is named by its content's hash."""
 
     def __init__(self, context: Context) -> None:
@@ -83,13 +82,8 @@ class Outfit:
         entries = jvm.java.lang.System.getProperty("java.class.path").split(os.pathsep)
         spark = [Path(entry) for entry in entries if entry.endswith(".jar")]
         sources = code.java_sources("spark", "redlib/spark/*.java")
-        sources |= code.java_sources("hadoop", "redlib/hadoop/engine/Storage.java")
-        try:
-            if obstacle := runtime.obstacle():
-                raise runtime.JavaUnavailableError(obstacle)
-            adapter = javac.compile_jar(sources, sorted(filter(Path.is_file, spark)))
-        except (javac.JavacError, runtime.JavaUnavailableError) as error:
-            raise EngineError(f"RedLib could not be built for this Spark: {error}") from error
+        sources |= code.java_sources("hadoop", "redlib/hadoop/engine/HadoopStorage.java")
+        adapter = code.build_adapter("Spark", sources, sorted(spark))
         (built := self.folder / "redlib-spark.jar").write_bytes(adapter)
         own_jars = [self._send_jar(built), runtime.CORE_JAR]
         self._send_jar(runtime.CORE_JAR)
@@ -120,9 +114,7 @@ class Outfit:
         archive = self.folder / f"{kind}-{_digest(files)}.zip"
         with _lock:
             if files and archive.name not in self._sent:
-                with zipfile.ZipFile(archive, "w", strict_timestamps=False) as packed:
-                    for name, file in files.items():
-                        packed.write(file, name)
+                code.pack(archive, files)
                 self._context.addArchive(archive.as_uri())
                 self._sent.add(archive.name)
         return archive.name if files else None

@@ -4,23 +4,22 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;
-import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
-import redlib.cluster.CompiledTask;
+import redlib.cluster.Storage;
 import redlib.kernel.Input;
 
 /** Files by URL or by local path. The last one that was read stays open. The Spark engine reads with it too. */
-public final class Storage implements CompiledTask.Storage, Closeable {
+public final class HadoopStorage implements Storage, Closeable {
     private final Configuration conf;
     private String location;
     private Closeable stream;
     private Input input;
 
-    public Storage(Configuration conf) {
+    public HadoopStorage(Configuration conf) {
         this.conf = conf;
     }
 
@@ -61,22 +60,13 @@ public final class Storage implements CompiledTask.Storage, Closeable {
         return input;
     }
 
-    byte[] read(String file, long position, long length) throws IOException {
-        byte[] data = new byte[Math.toIntExact(length)];
-        open(file).readFully(position, data, 0, data.length);
-        return data;
-    }
-
-    /** Answers Python's request {@code [location, position, length]}. */
-    byte[] read(List<?> request) throws IOException {
-        return read((String) request.get(0), (Long) request.get(1), (Long) request.get(2));
-    }
-
-    /** Writes a new file, which appears only once it is whole. */
-    void publish(Path file, byte[] content) throws IOException {
+    /** On HDFS the folder must exist, so a task that outlives its job cannot make it again. */
+    @Override
+    public void publish(String target, byte[] content) throws IOException {
+        Path file = path(target);
         FileSystem system = fileSystem(file);
         Path hidden = new Path(file.getParent(), "." + file.getName());
-        try (OutputStream out = system.create(hidden)) {
+        try (OutputStream out = system.createFile(hidden).overwrite(true).build()) {
             out.write(content);
         }
         if (!system.rename(hidden, file)) {

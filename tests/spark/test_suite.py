@@ -1,0 +1,6 @@
+from tests.cluster.suite import ClusterSuite, OnThisMachine
+from tests.jvm.test_bridge import gcd_classes  # noqa: F401
+
+
+class TestLocalSpark(ClusterSuite, OnThisMachine):
+    engine = "spark"
