@@ -70,7 +70,7 @@ _SIGNATURES = {
         text.compare text.count: text text -> int
         text.find: text text int int bool -> int
         text.concat text.after text.remove_prefix text.remove_suffix: text text -> text
-        text.before_cut text.after_cut split.after: text text -> text
+        text.before_cut text.after_cut: text text -> text
         text.replace: text text text int -> text
         text.repeat: text int -> text
         text.change_case: cases text -> text
@@ -84,6 +84,9 @@ _SIGNATURES = {
         chars.slice: text int int -> text
         chars.all: text -> seq
         split.on_byte split.on_whitespace: text int -> seq
+        fields.cut: text int int -> int
+        fields.count: int -> int
+        fields.at: text int int -> text
         format.integer: int -> text
         format.real: float -> text
         format.fixed: float int -> text
@@ -140,7 +143,7 @@ _SIGNATURES = {
         parse.to_float: text -> float
         chars.get: text int -> text
         text.cut: text text bool -> text
-        split.first split.last: text int -> text
+        fields.get: text int int -> text
         split.on text.split_back: text text int -> seq
         seq.get: seq int -> item
         seq.expect: int int bool -> void

@@ -21,6 +21,7 @@ _CLASSES = {
     "chars": "Characters",
     "strip": "Strips",
     "split": "Splits",
+    "fields": "Fields",
     "parse": "Parsing",
     "format": "Formats",
     "seq": "Sequences",
@@ -77,7 +78,6 @@ _CALLS = {
     "math.norm": "Maths.norm(memory, {})",
     "number.pack": "Cells.number({}, {})",
     "decimal.parse": "Decimals.parse(memory, {})",
-    "split.after": "Splits.after({}, {})",
     "text.after": "Texts.after({}, {})",
     "text.before_cut": "Texts.beforeCut({}, {})",
     "text.after_cut": "Texts.afterCut({}, {})",
@@ -141,7 +141,7 @@ class Expressions:
             return _CALLS[call.op].format(*map(self.code, call.args))
         family, name = call.op.split(".")
         args = list(map(self._argument, OPERATIONS[call.op].parameters, call.args))
-        if call.op in ("split.on_byte", "split.first", "split.last"):
+        if call.op in ("split.on_byte", "fields.cut"):
             assert isinstance(call.args[1], Const)
             args[1] = character(call.args[1].value)
             self.separator = self.separator or args[1]

@@ -12,7 +12,7 @@ _RESERVED = """
     enum extends false final finally float for goto if implements import instanceof int interface
     long native new null package private protected public return short static strictfp super switch
     synchronized this throw throws transient true try var void volatile while yield
-    memory constants records captured current
+    memory constants records captured from to index eachRecord
 """
 
 

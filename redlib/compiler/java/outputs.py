@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterator
 
-from redlib.compiler.ir.nodes import Call, Expr
+from redlib.compiler.ir.nodes import Call, Emit, Expr, If, Loop, Stmt
 from redlib.compiler.ir.types import Optional, kind
 from redlib.compiler.java.expressions import Expressions
+from redlib.compiler.java.parts import Part
 
 _VECTORS = {"int": "LongVector", "float": "DoubleVector"}
 _KEY_VECTORS = {"int": "KeyVector.ofIntegers()", "text": "KeyVector.ofTexts(memory)"}
@@ -17,31 +19,51 @@ _KEY_PARTS = {
     "text": "text(memory, {})",
     "none": "none()",
 }
+_MOST_COUNTED = 2
+"""How many rows an `Output` has ready for each record of a batch."""
 
 
 class Outputs:
-    """One output for each shape of value, with a field for each of its vectors."""
+    """One output for each shape of value, with a field for each of its vectors.
 
-    def __init__(self, expressions: Expressions) -> None:
+    One that is sure to have room counts its rows in a local variable, which is quicker.
+    """
+
+    def __init__(self, expressions: Expressions, body: list[Stmt]) -> None:
         self.fields: list[str] = []
+        self.before_batch: list[str] = []
+        self.after_record: list[str] = []
+        self.after_batch: list[str] = []
         self._expressions = expressions
         self._names = expressions.names
+        self._most_rows = _most_rows(body)
         self._outputs: dict[Hashable, tuple[str, list[str]]] = {}
 
     def lines(self, value: Expr) -> list[str]:
         shape = _shape(value)
         if shape not in self._outputs:
-            vectors: list[str] = []
-            tree = self._declare(value, vectors)
-            name = self._names.fresh("out")
-            self.fields.append(f"private final Output {name} = output({tree});")
-            self._outputs[shape] = name, vectors
-        output, vectors = self._outputs[shape]
+            self._outputs[shape] = self._open(value, self._most_rows[shape] <= _MOST_COUNTED)
+        next_row, vectors = self._outputs[shape]
         row = self._names.fresh("row")
-        lines = [f"int {row} = {output}.next();"]
+        lines = [f"int {row} = {next_row};"]
         for vector, (leaf, is_key) in zip(vectors, _leaves(value), strict=True):
             lines += self._key(vector, row, leaf) if is_key else [self._value(vector, row, leaf)]
         return lines
+
+    def _open(self, value: Expr, counted: bool) -> tuple[str, list[str]]:
+        """The expression that takes a row of a new output, and the names of its vectors."""
+        vectors: list[str] = []
+        tree = self._declare(value, vectors)
+        name = self._names.fresh("out")
+        self.fields.append(f"private final Output {name} = output({tree});")
+        if not counted:
+            self.after_record.append(f"{name}.keep()")
+            return f"{name}.next()", vectors
+        rows, kept = self._names.fresh("rows"), self._names.fresh("kept")
+        self.before_batch += [f"int {rows} = 0;", f"int {kept} = 0;"]
+        self.after_record.append(f"{kept} = {rows}")
+        self.after_batch.append(f"{name}.keep({kept});")
+        return f"{rows}++", vectors
 
     def _declare(self, value: Expr, vectors: list[str]) -> str:
         match value:
@@ -88,6 +110,22 @@ class Outputs:
         if part := _KEY_PARTS.get(kind(key.type)):
             return f"{builder}.{part.format(code)}"
         return f"KeySpelling.add({builder}, memory, {self._expressions.layout(key.type)}, {code})"
+
+
+def _most_rows(block: list[Stmt]) -> Counter[Hashable]:
+    """For each shape, how often a block can yield it, or any number past the limit."""
+    rows = Counter[Hashable]()
+    for statement in block:
+        inner = list(map(_most_rows, statement.blocks()))
+        if isinstance(statement, Emit):
+            rows[_shape(statement.value)] += 1
+        elif isinstance(statement, If):
+            rows += inner[0] | inner[1]
+        elif isinstance(statement, Loop | Part):
+            rows.update(dict.fromkeys(inner[0], _MOST_COUNTED + 1))
+        else:
+            rows = sum(inner, rows)
+    return rows
 
 
 def _vector(value: Expr) -> str:

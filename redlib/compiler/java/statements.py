@@ -44,7 +44,7 @@ def indented(lines: Iterable[str]) -> list[str]:
 
 
 class Statements:
-    """Prints the body of a method, which `leave` returns from."""
+    """Prints the body of the loop over records, in which `leave` goes on to the next."""
 
     def __init__(
         self,
@@ -56,6 +56,8 @@ class Statements:
     ) -> None:
         self.methods: list[str] = []
         """The lines of the methods for the parts of a long body."""
+        self.record_label = ""
+        """The label that the loop over records needs."""
         self._expressions = expressions
         self._code = expressions.code
         self._names = expressions.names
@@ -105,7 +107,10 @@ class Statements:
                 jump = statement.__class__, label
                 return [f"return {self._exits.setdefault(jump, len(self._exits) + 1)};"]
             case Break(label) if label is self._leave:
-                return ["return;"]
+                if not self._loops:
+                    return ["continue;"]
+                self.record_label = "eachRecord: "
+                return ["continue eachRecord;"]
             case Break(label):
                 return [self._jump("break", label)]
             case Continue(label):

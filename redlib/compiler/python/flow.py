@@ -82,8 +82,6 @@ class Flow(Builder, ABC):
         """How many of those the compiler is inside."""
         self.unrolls_names = False
         """Whether loops over short captured lists of text are written out, to index the record."""
-        self.splits: dict[int, tuple[Expr, Expr, Expr]] = {}
-        """By id, each list that a split made, with its text and byte, for unpacking it."""
         self._scopes = count()
         self._paths: list[_Path] = []
         self._variables: dict[Hashable, Var] = {}

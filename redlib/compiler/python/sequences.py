@@ -140,8 +140,6 @@ def repeat(flow: Flow, sequence: Value, times: Value) -> Value:
 def unpack(flow: Flow, value: Value, count: int, star: int | None) -> list[Value]:
     """The values for `count` targets, of which the one at `star` takes the rest."""
     value = opened(flow, value)
-    if id(value) in flow.splits and count and star is None:
-        return _fields(flow, *flow.splits[id(value)][1:], count)
     needed = count if star is None else count - 1
     items = spread(flow, value)
     cells = None if items else as_sequence(flow, value)
@@ -162,15 +160,6 @@ def unpack(flow: Flow, value: Value, count: int, star: int | None) -> list[Value
         return item_of(flow, items or cells or value, const(at - count if from_end else at))
 
     return [target(at) for at in range(count)]
-
-
-def _fields(flow: Flow, text: Expr, separator: Expr, count: int) -> list[Value]:
-    """Unpack a split without making its list."""
-    fields: list[Value] = []
-    for _ in range(count - 1):
-        fields.append(field := flow.call("split.first", text, separator))
-        text = flow.call("split.after", text, field)
-    return [*fields, flow.call("split.last", text, separator)]
 
 
 def _kind(sequence: Value) -> Kind:

@@ -45,11 +45,7 @@ def split(flow: Flow, text: Expr, /, sep: Value = _NONE, maxsplit: Value = _ALL)
     if sep == _NONE:
         items = flow.call("split.on_whitespace", text, limit, type=_TEXTS)
     elif isinstance(sep, Const) and _is_one_byte(sep.value) and limit == _ALL:
-        text, byte = flow.hold(text), const(ord(sep.value))
-        fields = new_sequence(flow, flow.call("split.on_byte", text, byte, type=_TEXTS))
-        if isinstance(fields.type, Sequence) and not fields.type.mutable:
-            flow.splits[id(fields)] = fields, text, byte
-        return fields
+        items = flow.call("split.on_byte", text, const(ord(sep.value)), type=_TEXTS)
     else:
         items = flow.call("split.on", text, _text(flow, sep), limit, type=_TEXTS)
     return new_sequence(flow, items)

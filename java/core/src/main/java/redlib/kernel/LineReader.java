@@ -19,6 +19,7 @@ final class LineReader implements Reader {
     private final String path;
     private final int[] ends = new int[BATCH + 80];
     private final long[] records = new long[ends.length];
+    private final Utf8 utf8 = new Utf8();
     private final Bitmap feeds = new Bitmap();
     private final Bitmap returns = new Bitmap();
 
@@ -74,7 +75,7 @@ final class LineReader implements Reader {
     private void mapBlock(long block, long position, Mapper mapper, HandBacks handBacks) throws IOException {
         Memory memory = mapper.memory();
         int blockEnd = View.end(block);
-        boolean valid = Utf8.isValid(memory.bytes, View.start(block), blockEnd);
+        boolean valid = utf8.isValidBlock(memory.bytes, View.start(block), blockEnd);
         hasFeeds = feeds.mark(memory.bytes, block, '\n');
         hasReturns = returns.mark(memory.bytes, block, '\r');
         memory.separators.cover(memory.bytes, block);

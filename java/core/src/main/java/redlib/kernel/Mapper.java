@@ -16,15 +16,13 @@ public abstract class Mapper {
 
     protected final Memory memory;
 
-    /** The index of the record that is being mapped. */
-    int current;
-
     private final List<Output> outputs = new ArrayList<>();
     private Table table;
     /** The values of the current record, if it has yielded more than an output holds. */
     private Table aside;
     private Runnable afterBatch;
-    private int stop;
+    /** The index of the first record that has not been mapped. */
+    private int unmapped;
     private int cellFloor;
     private int byteLimit;
     private long recordCount;
@@ -34,22 +32,20 @@ public abstract class Mapper {
     }
 
     /**
-     * Is always {@code while (advance()) { map(records[current()]); }}. Each subclass has its own copy so that the JIT
-     * inlines the mapper, however many other mappers the process has run.
+     * Maps records in order while it is {@link #ready}. However that ends, its outputs have kept the rows of whole
+     * records and it has called {@link #stoppedAt}. The loop is in the subclass so that the JIT compiles it and the
+     * mapper as one.
      */
-    protected abstract void mapRecords(long[] records);
+    protected abstract void mapRecords(long[] records, int from, int to);
 
-    protected final boolean advance() {
+    protected final boolean ready() {
         memory.cellTop = cellFloor;
         // Strings stay until the fold, since keys are views of them. A batch that has made many ends early.
-        if (memory.byteTop > byteLimit) {
-            stop = current + 1;
-        }
-        return ++current < stop;
+        return memory.byteTop <= byteLimit;
     }
 
-    protected final int current() {
-        return current;
+    protected final void stoppedAt(int index) {
+        unmapped = index;
     }
 
     /**
@@ -80,12 +76,11 @@ public abstract class Mapper {
     final int map(long[] records, int from, int to) {
         long floor = memory.mark();
         cellFloor = memory.cellTop;
-        byteLimit = memory.byteTop + BATCH_BYTES;
-        for (int next = from; next < to; next = stop) {
+        for (int next = from; next < to; next = unmapped) {
             memory.checkCancelled();
-            current = next - 1;
-            stop = to;
-            boolean mapped = tryRecords(records);
+            byteLimit = memory.byteTop + BATCH_BYTES;
+            unmapped = next;
+            boolean mapped = tryRecords(records, next, Math.min(to, next + Output.BATCH_ROWS));
             for (Output output : outputs) {
                 output.fold(table, null);
             }
@@ -94,21 +89,21 @@ public abstract class Mapper {
                 table.merge(aside);
             }
             aside = null;
-            recordCount += current - next;
+            recordCount += unmapped - next;
             if (afterBatch != null) {
                 afterBatch.run();
             }
             if (!mapped) {
                 memory.checkCancelled();
-                return current;
+                return unmapped;
             }
         }
         return to;
     }
 
-    private boolean tryRecords(long[] records) {
+    private boolean tryRecords(long[] records, int from, int to) {
         try {
-            mapRecords(records);
+            mapRecords(records, from, to);
             return true;
         } catch (FoldException e) {
             throw e;
@@ -118,7 +113,7 @@ public abstract class Mapper {
     }
 
     final void stopAfterCurrent() {
-        stop = current + 1;
+        byteLimit = -1;
     }
 
     final void setAside(Output output) {

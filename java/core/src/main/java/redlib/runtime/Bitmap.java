@@ -26,7 +26,7 @@ public final class Bitmap {
         Arrays.fill(flags, start & ~63, start, (byte) 0);
         Arrays.fill(flags, end, end + Memory.SLACK, (byte) 0);
         flag(bytes, flags, start, end, (byte) value);
-        if (!anyFlag(start, end)) {
+        if (isZero(flags, start, end)) {
             return false;
         }
         pack(flags, bits, (start & ~63) >>> 3, end + Memory.SLACK >>> 3);
@@ -41,14 +41,14 @@ public final class Bitmap {
         }
     }
 
-    private boolean anyFlag(int start, int end) {
+    static boolean isZero(byte[] bytes, int start, int end) {
         for (int at = start; at < end; at += ZEROS.length) {
             int length = Math.min(ZEROS.length, end - at);
-            if (!Arrays.equals(flags, at, at + length, ZEROS, 0, length)) {
-                return true;
+            if (!Arrays.equals(bytes, at, at + length, ZEROS, 0, length)) {
+                return false;
             }
         }
-        return false;
+        return true;
     }
 
     private static void pack(byte[] flags, byte[] bits, int firstWord, int endWord) {
@@ -64,6 +64,6 @@ public final class Bitmap {
 
     /** The bits of up to {@link #REACH} bytes from anywhere. Only for a block in which the byte occurs. */
     long find(int at, int count) {
-        return word(at) >>> (at & 7) & ~(-1L << count);
+        return word(at) >>> (at & 7) & (1L << count) - 1;
     }
 }

@@ -7,18 +7,32 @@ import java.util.Locale;
 public final class Parsing {
     private static final long ZEROS = Words.repeat('0');
     private static final long POINTS = Words.repeat('.' ^ '0');
-    private static final long[] TENS = {1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000};
+    private static final int MINUS = '-' ^ '0';
+    private static final long[] TENS = new long[19];
 
-    /** What to divide by, given the byte of a word that held the point (8 for none), plus 16 if negative. */
-    private static final double[] SCALES = new double[32];
+    /** A bit of {@link #MINUS}. */
+    private static final int MARK = 16;
+
+    /** For a number's first byte, what turns a minus sign into the digit 0. */
+    private static final int[] SIGNS = new int[256];
+
+    // By a word's form: the byte that held its point (8 for none), plus MARK if it is negative.
+    private static final double[] SCALES = new double[2 * MARK];
+    private static final int[] SHORTEST = new int[2 * MARK];
 
     /** The decimal digits that always fit an unsigned long. */
     private static final int MAX_DIGITS = 19;
 
     static {
-        for (int point = 0; point <= 8; point++) {
-            SCALES[point] = TENS[Math.max(0, 7 - point)];
-            SCALES[point + 16] = -SCALES[point];
+        SIGNS['-'] = MINUS;
+        for (int power = 0; power < TENS.length; power++) {
+            TENS[power] = power == 0 ? 1 : 10 * TENS[power - 1];
+        }
+        for (int place = 0; place <= 8; place++) {
+            SCALES[place] = TENS[8 - place];
+            SCALES[place + MARK] = -SCALES[place];
+            SHORTEST[place] = place < 8 ? 2 : 1;
+            SHORTEST[place + MARK] = SHORTEST[place] + 1;
         }
     }
 
@@ -28,68 +42,72 @@ public final class Parsing {
     public static long toInt(Memory memory, long text) {
         int length = View.length(text);
         long word = Words.get(memory.bytes, View.start(text));
-        long negative = minusMask(word);
-        long digits = alignRight(word, negative, length);
+        int sign = SIGNS[(int) word & 0xFF];
+        long negative = -sign >> 31;
+        long digits = alignRight(word ^ sign, length);
         if (length > 8 || length + negative <= 0 || nonDigits(digits) != 0) {
             return toAnyInt(memory.bytes, text);
         }
         return (value(digits) ^ negative) - negative;
     }
 
-    /**
-     * Reads the first eight characters with no branch on the sign, the length or the place of the point. If the point
-     * is among them, up to 16 more digits are nearly as quick.
-     */
+    /** Reads up to eight characters with no branch on the sign, the length or the place of the point. */
     public static double toFloat(Memory memory, long text) {
-        int length = Math.min(8, View.length(text));
+        int length = View.length(text);
+        if (length > 8) {
+            return toLongerFloat(memory.bytes, text);
+        }
         long word = Words.get(memory.bytes, View.start(text));
-        long negative = minusMask(word);
-        long digits = alignRight(word, negative, length);
-        long others = nonDigits(digits);
-        long point = (others & -others) >>> 7;
-        long hasPoint = -point >> 63;
-        if (((digits ^ POINTS) & point * 0xFF | others & others - 1) != 0 || length + negative + hasPoint <= 0) {
+        int sign = SIGNS[(int) word & 0xFF];
+        long digits = alignRight(word ^ sign, length);
+        long point = Words.firstEqual(digits, POINTS);
+        long joined = withoutPoint(digits, point);
+        int form = (Long.numberOfTrailingZeros(point) >>> 3 | sign & MARK) & 2 * MARK - 1;
+        if (nonDigits(joined) != 0 || length < SHORTEST[form]) {
             return toAnyFloat(memory.bytes, text);
         }
-        long before = point - 1 & hasPoint;
-        long head = value((digits & before) << 8 | digits & ~(before | point * 0xFF));
-        int place = Long.numberOfTrailingZeros(point) >>> 3;
-        if (View.length(text) > 8) {
-            return withMoreDigits(memory.bytes, text, head, 7 - place, negative);
-        }
         // Both numbers are exact doubles, so the quotient is correctly rounded.
-        return (int) head / SCALES[(place | (int) negative & 16) & 31];
+        return value(joined) / SCALES[form];
     }
 
-    private static double withMoreDigits(byte[] bytes, long text, long head, int decimals, long negative) {
+    /** If the point is among the first eight characters, up to 16 more digits are nearly as quick. */
+    private static double toLongerFloat(byte[] bytes, long text) {
+        long word = Words.get(bytes, View.start(text));
+        int sign = SIGNS[(int) word & 0xFF];
+        long point = Words.firstEqual(word ^ ZEROS, POINTS);
+        long head = withoutPoint(word ^ ZEROS ^ sign, point);
         int count = View.length(text) - 8;
-        int firstCount = Math.min(8, count);
-        long first = alignRight(Words.get(bytes, View.start(text) + 8), 0, firstCount);
-        long digits = head * TENS[firstCount] + value(first);
+        int decimals = 7 - (Long.numberOfTrailingZeros(point) >>> 3) + count;
         double magnitude = Double.NaN;
-        if (decimals >= 0 && count <= 8 && nonDigits(first) == 0) {
-            magnitude = PowersOfTen.divide(digits, decimals + count);
-        } else if (decimals >= 0 && count > 8 && count <= 16 && head < TENS[Math.min(8, MAX_DIGITS - count)]) {
-            long second = alignRight(Words.get(bytes, View.start(text) + 16), 0, count - 8);
-            if ((nonDigits(first) | nonDigits(second)) == 0) {
-                magnitude = PowersOfTen.approach(digits * TENS[count - 8] + value(second), -decimals - count, false);
+        if (point != 0 && count <= 8) {
+            long tail = alignRight(Words.get(bytes, View.start(text) + 8), count);
+            if ((nonDigits(head) | nonDigits(tail)) == 0) {
+                magnitude = PowersOfTen.divide(value(head) * TENS[count - 1] + value(tail), decimals);
+            }
+        } else if (point != 0 && count <= 16) {
+            long middle = Words.get(bytes, View.start(text) + 8) ^ ZEROS;
+            long tail = alignRight(Words.get(bytes, View.start(text) + 16), count - 8);
+            long leading = value(head) * TENS[7] + value(middle);
+            boolean fits = leading < TENS[MAX_DIGITS + 8 - count];
+            if ((nonDigits(head) | nonDigits(middle) | nonDigits(tail)) == 0 && fits) {
+                magnitude = PowersOfTen.approach(leading * TENS[count - 8] + value(tail), -decimals, false);
             }
         }
-        return Double.isNaN(magnitude) ? toAnyFloat(bytes, text) : withSign(magnitude, negative);
+        return Double.isNaN(magnitude) ? toAnyFloat(bytes, text) : withSign(magnitude, sign);
     }
 
-    private static double withSign(double magnitude, long negative) {
-        return magnitude * SCALES[(8 | (int) negative & 16) & 31];
+    /** Moves the decimals up over the point, if there is one, which leaves a last digit of 0. */
+    private static long withoutPoint(long digits, long point) {
+        return digits & point - 1 | digits >>> 8 & -point;
     }
 
-    /** All ones if the word starts with a minus sign. */
-    private static long minusMask(long word) {
-        return (word & 0xFF ^ '-') - 1 >> 63;
+    private static double withSign(double magnitude, int sign) {
+        return magnitude * SCALES[8 | sign & MARK];
     }
 
-    /** The first {@code length} characters as digit values in the word's last bytes, a minus sign counting as 0. */
-    private static long alignRight(long word, long negative, int length) {
-        return ((word ^ ZEROS) & ~(negative & 0xFF)) << -8 * length;
+    /** The first {@code length} characters as digit values in the word's last bytes. */
+    private static long alignRight(long word, int length) {
+        return (word ^ ZEROS) << -8 * length;
     }
 
     /** Flags the first byte that is above 9. Later flags are right unless a carry came from a non-ASCII byte. */
@@ -119,7 +137,7 @@ public final class Parsing {
         long result = number;
         for (int at = from; at < end; at += 8) {
             int count = Math.min(8, end - at);
-            result = result * TENS[count] + value(alignRight(Words.get(bytes, at), 0, count));
+            result = result * TENS[count] + value(alignRight(Words.get(bytes, at), count));
         }
         return result;
     }
@@ -161,7 +179,7 @@ public final class Parsing {
                 magnitude = Double.parseDouble(ascii(bytes, View.between(whole, end)));
             }
         }
-        return withSign(magnitude, minusMask(bytes[View.start(number)]));
+        return withSign(magnitude, SIGNS[bytes[View.start(number)] & 0xFF]);
     }
 
     private static double scaleLeadingDigits(byte[] bytes, int start, int end, int exponent) {

@@ -14,91 +14,11 @@ public final class Splits {
     }
 
     public static long onByte(Memory memory, long text, int separator) {
-        if (View.length(text) > Bitmap.REACH || !memory.separators.has(text, separator)) {
-            return onByteInSteps(memory, text, separator);
+        long fields = Fields.starts(memory, text, separator, Integer.MAX_VALUE);
+        for (int i = 0; i < View.length(fields); i++) {
+            Sequences.with(memory, fields, i, Fields.between(memory, View.start(fields) + i));
         }
-        int top = memory.reserveCells(0);
-        long[] cells = memory.cells;
-        long rest = text;
-        // Each field is the start of what is left, so the loop carries one view and the bits that belong to it.
-        long found = memory.separators.bitmap.find(View.start(text), View.length(text));
-        while (found != 0) {
-            int length = Long.numberOfTrailingZeros(found);
-            long field = rest >>> 32 << 32 | length;
-            cells[top++] = field;
-            rest = after(rest, field);
-            found >>>= length + 1;
-        }
-        cells[top] = rest;
-        return memory.takeCells(top + 1);
-    }
-
-    private static long onByteInSteps(Memory memory, long text, int separator) {
-        boolean marked = memory.separators.has(text, separator);
-        int field = View.start(text);
-        int end = View.end(text);
-        int top = memory.cellTop;
-        int at = field;
-        do {
-            // The memory's slack has room for the cells of one step.
-            memory.reserveCells(top - memory.cellTop);
-            long[] cells = memory.cells;
-            int count = Math.min(marked ? Bitmap.REACH : 32, end - at);
-            long found = marked ? memory.separators.bitmap.find(at, count) : search(memory.bytes, at, count, separator);
-            for (; found != 0; found &= found - 1) {
-                int next = at + Long.numberOfTrailingZeros(found);
-                cells[top++] = View.between(field, next);
-                field = next + 1;
-            }
-            at += count;
-        } while (at < end);
-        memory.cells[top] = View.between(field, end);
-        return memory.takeCells(top + 1);
-    }
-
-    /** The text before a separator that must be there. With {@link #after} and {@link #last} it unpacks a split. */
-    public static long first(Memory memory, long text, int separator) {
-        long found = memory.separators.has(text, separator)
-            ? memory.separators.bitmap.find(View.start(text), Math.min(View.length(text), Bitmap.REACH)) : 0;
-        int length = found != 0 ? Long.numberOfTrailingZeros(found) : lengthBefore(memory, text, separator);
-        if (length == View.length(text)) {
-            throw Raised.VALUE_ERROR;
-        }
-        return text >>> 32 << 32 | length;
-    }
-
-    /** What follows a text's first field and its separator. */
-    public static long after(long text, long field) {
-        long skipped = View.length(field) + 1;
-        return text + (skipped << 32) - skipped;
-    }
-
-    /** The text as the last field: it must not hold the separator. */
-    public static long last(Memory memory, long text, int separator) {
-        if (View.length(text) <= Bitmap.REACH && memory.separators.has(text, separator)
-            ? memory.separators.bitmap.find(View.start(text), View.length(text)) != 0
-            : lengthBefore(memory, text, separator) != View.length(text)) {
-            throw Raised.VALUE_ERROR;
-        }
-        return text;
-    }
-
-    private static int lengthBefore(Memory memory, long text, int separator) {
-        int length = View.length(text);
-        int done = 0;
-        while (done < length) {
-            int count = Math.min(32, length - done);
-            long found = search(memory.bytes, View.start(text) + done, count, separator);
-            if (found != 0) {
-                return done + Long.numberOfTrailingZeros(found);
-            }
-            done += count;
-        }
-        return length;
-    }
-
-    private static long search(byte[] bytes, int at, int count, int separator) {
-        return Words.find32(bytes, at, Words.repeat(separator)) & ~(-1L << count);
+        return fields;
     }
 
     public static long on(Memory memory, long text, long separator, long maxSplit) {
@@ -112,7 +32,7 @@ public final class Splits {
         int lastStart = View.end(text) - width;
         long left = maxSplit;
         for (int at = field; at <= lastStart && left != 0; at += 32) {
-            long found = search(bytes, at, Math.min(32, lastStart + 1 - at), bytes[View.start(separator)]);
+            long found = Words.find(bytes, at, Math.min(32, lastStart + 1 - at), bytes[View.start(separator)]);
             for (; found != 0 && left != 0; found &= found - 1) {
                 int next = at + Long.numberOfTrailingZeros(found);
                 if (next >= field

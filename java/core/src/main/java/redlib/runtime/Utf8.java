@@ -12,6 +12,7 @@ public final class Utf8 {
     private static final int AFTER_F0 = 42;
     private static final int AFTER_F4 = 48;
     private static final int STRETCH = 32;
+    private static final int TILE = 1 << 14;
     private static final long[] NEXT = new long[256];
 
     static {
@@ -33,7 +34,43 @@ public final class Utf8 {
         allow(AFTER_F4, 0x80, 0x8F, TWO_LEFT);
     }
 
-    private Utf8() {
+    // A tile's bytes, and the same one place back.
+    private final byte[] tile = new byte[TILE];
+    private final byte[] previous = new byte[TILE];
+
+    /** As {@link #isValid}, and quicker for a long text whose characters have one or two bytes. */
+    public boolean isValidBlock(byte[] bytes, int start, int end) {
+        for (int at = skipAscii(bytes, start, end); at < end; at = skipAscii(bytes, at, end)) {
+            int length = Math.min(TILE - 1, end - at);
+            for (int back = 0; back < 3 && at + length < end && bytes[at + length] < -64; back++) {
+                length--;
+            }
+            if (!hasOnlyShortCharacters(bytes, at, length) && !isValid(bytes, at, at + length)) {
+                return false;
+            }
+            at += length;
+        }
+        return true;
+    }
+
+    private boolean hasOnlyShortCharacters(byte[] bytes, int start, int length) {
+        System.arraycopy(bytes, start, tile, 0, length);
+        System.arraycopy(bytes, start, previous, 1, length);
+        tile[length] = 0;
+        previous[0] = 0;
+        flagOthers(tile, previous, length + 1);
+        return Bitmap.isZero(previous, 0, length + 1);
+    }
+
+    /** Replaces each earlier byte by a flag. The JIT turns this loop into vector instructions. */
+    private static void flagOthers(byte[] bytes, byte[] earlier, int count) {
+        for (int i = 0; i < count; i++) {
+            // Each term has its answer in bit 7: is a lead byte, is a continuation, and is not C2 to DF.
+            int first = earlier[i];
+            int leads = first & first + 0xC0;
+            int continues = bytes[i] & bytes[i] + 0x40;
+            earlier[i] = (byte) ((leads ^ continues | leads & (first + 0x3E | ~(first + 0x20))) & 0x80);
+        }
     }
 
     public static boolean isValid(byte[] bytes, int start, int end) {

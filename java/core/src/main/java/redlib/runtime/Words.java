@@ -38,16 +38,24 @@ public final class Words {
         return ~((difference & ~FLAGS) + ~FLAGS | difference) & FLAGS;
     }
 
+    /** The lowest bit of the first byte in which two words agree, or 0. */
+    public static long firstEqual(long word, long pattern) {
+        long difference = word ^ pattern;
+        return Long.lowestOneBit(difference - ONES & ~difference & FLAGS) >>> 7;
+    }
+
     /** Packs a word's flags into eight bits, the first byte's lowest. */
     public static long pack(long flags) {
         return flags * 0x0002040810204081L >>> 56;
     }
 
-    /** A bit for each of 32 bytes from {@code at}, set where the byte is the repeated one in {@code pattern}. */
-    public static long find32(byte[] bytes, int at, long pattern) {
-        return pack(equal(get(bytes, at), pattern))
+    /** A bit for each of up to 32 bytes from {@code at}, set where the byte has the value. */
+    public static long find(byte[] bytes, int at, int count, int value) {
+        long pattern = repeat(value);
+        long found = pack(equal(get(bytes, at), pattern))
             | pack(equal(get(bytes, at + 8), pattern)) << 8
             | pack(equal(get(bytes, at + 16), pattern)) << 16
             | pack(equal(get(bytes, at + 24), pattern)) << 24;
+        return found & ~(-1L << count);
     }
 }
