@@ -23,7 +23,7 @@ from redlib.program.job import ProgramJob
 _TAKEN = """
     CompiledJob Program Rows Stage ToolRunner List String System Exception Override Object Math
     Long Double Boolean Integer Class Runtime Thread InterruptedException ClassNotFoundException
-    IllegalArgumentException record sealed permits
+    IllegalArgumentException MapTask ReduceTask Split Lines record sealed permits
 """.split()  # noqa: SIM905
 
 

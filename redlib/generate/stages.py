@@ -7,8 +7,9 @@ from typing import Any
 
 from redlib.compiler.ir.nodes import Captured, Module
 from redlib.compiler.ir.tidy import tidy
+from redlib.compiler.mr.phases import Form
 from redlib.compiler.mr.program import Reduction, Stage
-from redlib.compiler.mr.types import Type, has_vector, sample
+from redlib.compiler.mr.types import Type, sample
 from redlib.compiler.python.data import LONGEST_TUPLE
 from redlib.compiler.python.mapper import lower_mapper
 from redlib.program.job import ProgramJob
@@ -46,21 +47,18 @@ class Stages:
             self.globals.append(Global(name, variable.type, value, name in program.used_in_setup))
             namespace[variable.name] = box = [sample(variable.type)]
             self._boxes[id(box)] = name
-        self._namespace = namespace
+        is_numbered = program.is_numbered(program.form)
+        self.positions = (
+            "counted" if program.sees_position else "ordered" if is_numbered else "none"
+        )
+        self.reduction = program.reduction(program.form)
+        self.map = _module(namespace["map_record"], self.reduction, (0, "") if is_numbered else "")
         self.reduce: Module | None = None
-        if "reduce_key" in namespace:
-            entry = 0, 0, 0.0 if program.sums else sample(declared.value_out, _any_length)
-            record = 0, sample(declared.key_out), [entry]
+        if program.form is not Form.SUMS:
+            last = 0.0 if program.form is Form.SLOTS else sample(declared.value_out, _any_length)
+            record = 0, sample(declared.key_out), [(0, 0, last)]
             self.reduce = _module(namespace["reduce_key"], IN_ORDER, record)
             self.reduce.name = f"{declared.name} key"
-        self.has_slots = program.sums and has_vector(declared.value_out)
-        unseen = "ordered" if program.is_numbered else "none"
-        self.positions = "counted" if program.sees_position else unseen
-
-    def map(self, reduction: Reduction) -> Module:
-        """The mapper, with what it yields shaped for a reduction."""
-        line = (0, "") if self.program.is_numbered else ""
-        return _module(self._namespace["map_record"], reduction, line)
 
     def global_in(self, captured: Captured) -> str | None:
         """The global that a captured list holds. Anything else that is captured is constant."""

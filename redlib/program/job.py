@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from copy import copy
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import repeat
 from typing import Any
 
+from redlib.compiler.mr.phases import Form
 from redlib.compiler.mr.program import Translation
 from redlib.compiler.mr.source import ProgramError, suggestion
-from redlib.compiler.mr.types import Basic, Struct
+from redlib.compiler.mr.types import REAL, Basic, Struct, within
 from redlib.compiler.mr.values import checked, named
-from redlib.engines.base import Run
+from redlib.engines.base import Explanation, Run
 from redlib.engines.errors import JobError, describe
 from redlib.job import Job
+from redlib.sources import is_sparks
 from redlib.sources.program_lines import program_lines
 
 
@@ -37,8 +39,7 @@ class ProgramJob(Job[Any, ProgramResult]):
     def __init__(self, translation: Translation, globals: Mapping[str, Any]) -> None:
         self.translation = translation
         self.globals = dict(globals)
-        self.reduction = translation.reduction
-        self._namespace: dict[str, Any] | None = None
+        self.reduction = translation.reduction(translation.form)
         self.given()
 
     def given(self) -> dict[str, Any]:
@@ -57,12 +58,27 @@ class ProgramJob(Job[Any, ProgramResult]):
     @property
     def mapper(self) -> Any:  # type: ignore[override]
         """The translated mapper, with the globals as they are now."""
-        return (self._namespace or self._bind())["map_record"]
+        return self._bind()["map_record"]
 
-    def run(self, source: Any, **options: Any) -> ProgramResult:
-        bound = copy(self)
-        bound._namespace = namespace = self._bind()
-        return _finish(self.translation, namespace, Job.run(bound, source, **options))
+    def run(
+        self, source: Any, *, on_error: Callable[[JobError], object] | None = None, **options: Any
+    ) -> ProgramResult:
+        def located(error: JobError) -> JobError:
+            error.args = (f"{error}{self.translation.where(error.__cause__)}",)
+            return error
+
+        mapping = self._mapping(source, options.get("engine", "auto"))
+        report = on_error and (lambda error: on_error(located(error)))
+        try:
+            states = mapping.run(source, on_error=report, **options)
+        except JobError as error:
+            if on_error is None:
+                located(error)
+            raise
+        return mapping.finish(states)
+
+    def explain(self, source: Any, **options: Any) -> Explanation:
+        return self._mapping(source, options.get("engine", "auto")).explain(source, **options)
 
     def write(self, source: Any, folder: str | os.PathLike[str], **options: Any) -> None:
         """Write the result as `Job.write` does, though it is held in memory first."""
@@ -78,52 +94,78 @@ class ProgramJob(Job[Any, ProgramResult]):
         self.translation.check_given(given, self.translation.required)
         return self.translation.namespace(given)
 
+    def _mapping(self, source: Any, engine: object) -> _Mapping:
+        """Lists are the cheaper way to keep values, but only Python keeps the order for them.
+
+        A mapper without loops costs less in Python than its values cost to bring back from Java.
+        """
+        program, namespace = self.translation, self._bind()
+        in_python = engine in ("serial", "threads", "processes") or (
+            engine == "auto" and not is_sparks(source) and not program.declared.map_has_loops()
+        )
+        is_listed = in_python and "map_in_order" in namespace
+        return _Mapping(program, namespace, Form.LISTED if is_listed else program.form)
+
+
+class _Mapping(Job[Any, dict[Any, Any]]):
+    """One run of a program's @Map, as an ordinary job."""
+
+    def __init__(self, program: Translation, namespace: dict[str, Any], form: Form) -> None:
+        mapper = namespace["map_in_order" if form is Form.LISTED else "map_record"]
+        super().__init__(mapper, program.reduction(form))
+        self._program, self._namespace, self._form = program, namespace, form
+
+    def finish(self, states: dict[Any, Any]) -> ProgramResult:
+        """What the reducer makes of this job's result."""
+        program, declared, result = self._program, self._program.declared, ProgramResult()
+        result.flags = {
+            name: states.pop((None, number), None) is not None
+            or self._namespace[program.globals[name].name][0]
+            for number, name in enumerate(program.flags)
+        }
+        pairs: Iterable[tuple[Any, Any]] = states.items()
+        if self._form is not Form.SUMS:
+            pairs = self._reduced(states, result.flags)
+        if not isinstance(declared.key_out, Basic) or not isinstance(declared.value_out, Basic):
+            pairs = ((named(k, declared.key_out), named(v, declared.value_out)) for k, v in pairs)
+        result.pairs = list(pairs)
+        result.update(result.pairs)
+        is_identity = declared.reducer_kind == "IDENTITYREDUCER"
+        result.has_lists = is_identity or len(result) < len(result.pairs)
+        if result.has_lists:
+            result.clear()
+            for key, value in result.pairs:
+                result.setdefault(key, []).append(value)
+        return result
+
     def _begin(self, *args: Any, **keywords: Any) -> Run:
         run = super()._begin(*args, **keywords)
-        type = self.translation.declared.value_in
+        type = self._program.declared.value_in
         fields = list(type.fields) if isinstance(type, Struct) else []
-        run.source = program_lines(run.source, self.translation.is_numbered, fields)
+        run.source = program_lines(run.source, self._program.is_numbered(self._form), fields)
         return run
 
+    def _reduced(self, states: dict[Any, Any], flags: dict[str, bool]) -> Iterator[tuple[Any, Any]]:
+        program, reduce_key = self._program, self._namespace["reduce_key"]
+        may_be_nan = REAL in within(program.declared.key_out)
+        for key in sorted(states, key=_nan_last if may_be_nan else None):
+            try:
+                emitted = list(reduce_key((0, key, self._entries(states.pop(key)))))
+            except Exception as error:
+                reason = describe(error) + program.where(error)
+                raise JobError(f"@Reduce failed for the key {key!r}: {reason}") from error
+            for _, serial, new_key, value in emitted:
+                if serial < 0:
+                    flags[program.flags[-1 - serial]] = True
+                else:
+                    yield new_key, value
 
-def _finish(
-    program: Translation, namespace: dict[str, Any], states: dict[Any, Any]
-) -> ProgramResult:
-    declared, result = program.declared, ProgramResult()
-    result.flags = {name: namespace[program.globals[name].name][0] for name in program.flags}
-    for number, name in enumerate(program.flags):
-        result.flags[name] |= states.pop((None, number), None) is not None
-    pairs: Iterable[tuple[Any, Any]] = states.items()
-    if "reduce_key" in namespace:
-        pairs = _reduced(program, namespace, states, result.flags)
-    if not isinstance(declared.key_out, Basic) or not isinstance(declared.value_out, Basic):
-        pairs = ((named(k, declared.key_out), named(v, declared.value_out)) for k, v in pairs)
-    result.pairs = list(pairs)
-    result.update(result.pairs)
-    is_identity = declared.reducer.children[0].type == "IDENTITYREDUCER"
-    result.has_lists = is_identity or len(result) < len(result.pairs)
-    if result.has_lists:
-        result.clear()
-        for key, value in result.pairs:
-            result.setdefault(key, []).append(value)
-    return result
-
-
-def _reduced(
-    program: Translation, namespace: dict[str, Any], states: dict[Any, Any], flags: dict[str, bool]
-) -> Iterator[tuple[Any, Any]]:
-    for key in sorted(states, key=_nan_last):
-        state = states.pop(key)
-        entries = sorted([(slot, n, n) for slot, n in state.items()] if program.sums else state)
-        try:
-            emitted = list(namespace["reduce_key"]((0, key, entries)))
-        except Exception as error:
-            raise JobError(f"@Reduce failed for the key {key!r}: {describe(error)}") from error
-        for _, serial, new_key, value in emitted:
-            if serial < 0:
-                flags[program.flags[-1 - serial]] = True
-            else:
-                yield new_key, value
+    def _entries(self, state: Any) -> Iterable[tuple[Any, Any, Any]]:
+        if self._form is Form.LISTED:
+            return zip(repeat(0), repeat(0), state)
+        if self._form is Form.SLOTS:
+            return [(slot, state[slot], state[slot]) for slot in sorted(state)]
+        return [(*place, state[place]) for place in sorted(state)]
 
 
 def _nan_last(key: Any) -> Any:

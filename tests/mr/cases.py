@@ -333,7 +333,54 @@ REPORT = (
     [False, True, False],
 )
 
+ODD_REALS = """
+@type real(x: double, shown: string)
+@MapReduce<Lines, long, double, int, real>
+    @Map(k, x)
+        for (double y : {x, sqrt(x), floor(x), ceil(x), x % 0, x % 2})
+            emit(k, real(y, ""))
+    @Reduce(k, reals)
+        string shown
+        for (real r : reals)
+            shown += r.x + " "
+        emit(k, real(0, shown))
+"""
+AS_IN_C = {
+    "-0.5": "-0.5 nan -1.0 -0.0 nan -0.5 ",
+    "-0": "-0.0 -0.0 -0.0 -0.0 nan -0.0 ",
+    "1e300": "1e+300 1e+150 1e+300 1e+300 nan 0.0 ",
+    "inf": "inf inf inf inf nan nan ",
+    "nan": "nan nan nan nan nan nan ",
+}
+
+# Python, Java and C++ each read `--set`, and this holds the three together.
+SETTINGS = """
+@type row(name: string, numbers: vector<int>, on: boolean)
+@type all(whole: int, real: double, phrase: string, none: vector<int>, grid: vector<vector<double>>,
+          rows: vector<row>)
+int whole
+double real
+string phrase
+vector<int> none = {1}
+vector<vector<double>> grid
+vector<row> rows
+@MapReduce<Settings, long, text, boolean, all>
+    @Map(k, line)
+        emit(true, all(whole, real, phrase, none, grid, rows))
+    @IdentityReducer
+"""
+SET = {
+    "whole= +007 ": 7,
+    "real=-.5E1": -5.0,
+    "phrase= a;  [é] ": " a;  [é] ",
+    "none=[]": [],
+    "grid=[1, 2.5];;\r\n\xa0\n3\t-inf;": [[1, 2.5], [3, -math.inf]],
+    "rows=a,[b] 1 2 true; é\xa00": [("a,[b]", [1, 2], True), ("é", [], False)],
+}
+
 MORE = {
+    "odd_reals": Case(ODD_REALS, [*AS_IN_C], [*enumerate((0, x) for x in AS_IN_C.values())]),
+    "settings": Case(SETTINGS, [""], [(True, tuple(SET.values()))], tuple(SET)),
     "containers": Case(CONTAINERS, ["-1.5 3.5"], [(False, REPORT)], ('names=é" z',)),
     "wide_type": Case(
         WIDE,

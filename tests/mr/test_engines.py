@@ -96,6 +96,29 @@ def test_a_bad_line_is_named(line, message, engine, tmp_path):
         redlib.load(EXAMPLES / "histogram.mr").run(Lines(tmp_path / "in.txt"), engine=engine)
 
 
+@pytest.mark.parametrize("engine", ["serial", "processes", "jvm"])
+def test_a_failure_names_the_line_of_the_program(engine):
+    job, errors = redlib.load(EXAMPLES / "kmeans.mr", centres=[[0]]), []
+    with pytest.raises(JobError, match=r"index 0: IndexError.* \(at .*kmeans\.mr, line 14\)$"):
+        job.run(["1 2 0"], engine=engine)
+    assert job.run(["1 2 0"], engine=engine, on_error=errors.append) == {}
+    assert str(errors[0]).endswith("kmeans.mr, line 14)")
+
+
+def test_a_failing_reducer_names_its_key_and_its_line(tmp_path):
+    text = MORE["in_order"].program.replace("length(words)", "words[1]")
+    (tmp_path / "p.mr").write_text(text)
+    with pytest.raises(JobError, match=r"for the key 'b': IndexError.*p\.mr, line 17\)$"):
+        redlib.load(tmp_path / "p.mr").run(["a a b"])
+
+
+def test_a_reducer_that_draws_numbers_gets_the_same_ones_everywhere(tmp_path):
+    text = DICE.replace("@SumReducer", "@Reduce(k, values) emit(k, rand())")
+    (tmp_path / "p.mr").write_text(text)
+    job, lines = redlib.load(tmp_path / "p.mr"), [""] * 50
+    assert job.run(lines, engine="serial") == job.run(lines, engine="jvm")
+
+
 def test_write(tmp_path):
     job, source = loaded(FIVE["kmeans"], tmp_path)
     job.write(source, tmp_path / "out")

@@ -73,7 +73,8 @@ def test_files_as_people_save_them(text, target, tmp_path, capsys):
     lines = [*["x" * 49] * 2000, "", *["x" * 48 + "\r"] * 3000]
     program, data = Case(text, lines, []).write(tmp_path)
     (folder := tmp_path / "more").mkdir()
-    for name, content in {"b": "\ufeffa\r\nb\rc\n\nd", "a": "", "_SUCCESS": "x", ".x": "x"}.items():
+    clutter = dict.fromkeys(["_SUCCESS", "Thumbs.db", "desktop.ini", "~$b", ".x"], "x")
+    for name, content in {"b": "\ufeffa\r\nb\rc\n\nd", "a": "", "_c": "data", **clutter}.items():
         (folder / name).write_bytes(content.encode())
     inputs = folder, data, data
     status, rows, _ = generated(program, target, tmp_path)(*inputs)

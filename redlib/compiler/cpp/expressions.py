@@ -9,7 +9,7 @@ from typing import Any
 from redlib.compiler.errors import CompileError
 from redlib.compiler.ir.nodes import Call, Captured, Const, Expr, Var
 from redlib.compiler.ir.tidy import negation
-from redlib.compiler.ir.types import BOOL, CASES, REGEX, Sequence, Table, Tuple, Type, kind
+from redlib.compiler.ir.types import BOOL, CASES, REGEX, Sequence, Tuple, Type, kind
 from redlib.compiler.java.names import Names
 
 _RESERVED = """
@@ -57,6 +57,8 @@ _CALLS = {
     "int.exact_float": "double({})",
     "float.abs": "std::fabs({})",
     "float.copysign": "std::copysign({}, {})",
+    "math.sqrt": "std::sqrt({})",
+    "math.fmod": "std::fmod({}, {})",
     "float.is_nan": "std::isnan({})",
     "regex.find_all": "mr::words(memory, {1})",
     "split.on_whitespace": "mr::fields(memory, {0})",
@@ -65,8 +67,8 @@ _CALLS = {
 _FUNCTIONS = """
     require int.add int.subtract int.multiply int.negate int.abs int.floor_divide int.modulo
     int.shift_left int.shift_right int.range_length float.divide float.truncate float.floor
-    float.ceil float.power math.sqrt math.fmod parse.to_int parse.to_float text.compare
-    text.is_ascii chars.length chars.get seq.get seq.set seq.slice table.add
+    float.power parse.to_int parse.to_float text.compare
+    text.is_ascii chars.length chars.get seq.get seq.set seq.slice
 """.split()  # noqa: SIM905
 _ALLOCATING = """
     text.concat text.replace text.change_case format.integer format.real seq.copy seq.repeat
@@ -86,8 +88,6 @@ def cpp_type(type: Type) -> str:
             return f"std::tuple<{', '.join(map(cpp_type, items))}>"
         case Sequence(item, mutable=mutable):
             return f"mr::List<{cpp_type(item)}>*" if mutable else f"mr::Seq<{cpp_type(item)}>"
-        case Table(key, None):
-            return f"mr::Single<{cpp_type(key)}>"
     if kind(type) not in _SCALARS:
         raise CompileError(f"a value of type {type} cannot be translated to C++")
     return _SCALARS[kind(type)]
@@ -182,7 +182,7 @@ class Expressions:
                 return self._operand(call.args[0])
             case "retype", type if isinstance(call.args[0].type, Tuple):
                 return self._from_tuple(codes[0], type)
-            case (("row" | "seq.make"), Tuple()) | ("table.empty", _):
+            case (("row" | "seq.make"), Tuple()):
                 return f"{cpp_type(call.type)}{{{', '.join(codes)}}}"
             case "seq.make", Sequence(item):
                 return f"mr::seq_make<{cpp_type(item)}>(memory, {{{', '.join(codes)}}})"

@@ -9,7 +9,7 @@ from lark import Token
 from redlib.compiler.mr import operators
 from redlib.compiler.mr.declarations import Routine
 from redlib.compiler.mr.expressions import NOTHING, Expressions
-from redlib.compiler.mr.source import Node
+from redlib.compiler.mr.source import Node, suggestion_or_list
 from redlib.compiler.mr.types import (
     INTEGER,
     NUMBERS,
@@ -31,10 +31,10 @@ _LIMITS = {
     "max_double": Code(repr(sys.float_info.max), REAL),
 }
 _ON_REALS = {
-    "sqrt": "math.sqrt({})",
+    "sqrt": "sqrt({})",
     "pow": "math.pow({}, {})",
-    "floor": "float(math.floor({}))",
-    "ceil": "float(math.ceil({}))",
+    "floor": "floor({})",
+    "ceil": "ceil({})",
 }
 _ARGUMENTS = {
     **dict.fromkeys([*_LIMITS, "rand"], 0),
@@ -42,8 +42,17 @@ _ARGUMENTS = {
     **dict.fromkeys(["emit", "min", "max"], 2),
     **{name: form.count("{}") for name, form in _ON_REALS.items()},
 }
-_METHODS = {"size": 0, "length": 0, "empty": 0, "clear": 0, "push_back": 1, "add": 1, "at": 1}
-_METHODS |= {"get": 1, "append": 1}
+_METHODS = {
+    "size": 0,
+    "length": 0,
+    "empty": 0,
+    "clear": 0,
+    "push_back": 1,
+    "add": 1,
+    "at": 1,
+    "get": 1,
+    "append": 1,
+}
 
 
 class Calls(Expressions):
@@ -63,7 +72,9 @@ class Calls(Expressions):
             return self.construct(type, arguments, name)
         structs = self.declared.structs.values()
         known = [*_ARGUMENTS, "tokenize", *map(str, structs), *(each.name for each in methods)]
-        raise self.declared.source.unknown(f"there is no function '{name}'", name, known)
+        if name in ("elif", "elseif", "elsif"):
+            raise self.error("write else if", name)
+        raise self.error(f"there is no function '{name}'{suggestion_or_list(name, known)}", name)
 
     def _check_count(self, name: Token, arguments: list[Node], count: int) -> None:
         if len(arguments) != count:
@@ -136,8 +147,9 @@ class Calls(Expressions):
         if isinstance(receiver.type, Struct):
             return self._method(receiver, name, arguments)
         if name not in _METHODS:
-            reason = f"{receiver.type} has no method '{name}'"
-            raise self.declared.source.unknown(reason, name, _METHODS)
+            known = _METHODS if isinstance(receiver.type, Vector) else ["size", "empty", "at"]
+            reason = f"{receiver.type} has no method '{name}'{suggestion_or_list(name, known)}"
+            raise self.error(reason, name)
         self._check_count(name, arguments, _METHODS[name])
         match name:
             case "size" | "length":

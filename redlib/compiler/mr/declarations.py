@@ -55,6 +55,12 @@ class Declarations:
             raise source.error("a key cannot hold a vector", types[2])
         self.distribution = self._distribution(distribution)
         self.map, self.reducer = self._phases([node for node in nodes if node.data == "phase"])
+        self.reducer_kind: str = self.reducer.children[0].type
+
+    def map_has_loops(self) -> bool:
+        """Whether @Map, or any routine that it might call, has a loop other than `tokenize`."""
+        bodies = [self.map, *(routine.body for routine in self.routines)]
+        return any(node.data.endswith("_loop") for body in bodies for node in body.iter_subtrees())
 
     def find_type(self, name: str) -> Type | None:
         return self.structs.get(name.lower()) or BASIC.get(name.lower())

@@ -108,6 +108,8 @@ class Expressions(Writer):
         if this and name in own and (variable is None or variable.is_global):
             self.reads.append(this)
             return self.field(code_of(this), name)
+        if variable is None and name == "token":
+            raise self.error("'token' is not declared outside the body of tokenize", name)
         if variable is None:
             known = [*self.scope, *own]
             raise self.declared.source.unknown(f"'{name}' is not declared", name, known)

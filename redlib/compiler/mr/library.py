@@ -30,6 +30,23 @@ def ratio(left: float, right: float) -> float:
     return left / right if right != 0.0 else left * math.copysign(math.inf, right)
 
 
+def fmod(left: float, right: float) -> float:
+    """This and the next three give C's answer where Python's `math` would raise."""
+    return math.fmod(left, right) if abs(left) < math.inf and abs(right) > 0.0 else math.nan
+
+
+def sqrt(value: float) -> float:
+    return math.sqrt(value) if value >= 0.0 else math.nan
+
+
+def floor(value: float) -> float:
+    return math.copysign(float(math.floor(value)), value) if abs(value) < 2.0**52 else value
+
+
+def ceil(value: float) -> float:
+    return -floor(-value)
+
+
 def index(position: int) -> int:
     """Keeps a negative index from counting back from the end."""
     return position if position >= 0 else 1 << 62
@@ -82,7 +99,7 @@ def word_pattern() -> re.Pattern[str]:
     return re.compile(f"[{first}][{rest}]*")
 
 
-NAMES: dict[str, Any] = {
-    function.__name__: function
-    for function in (quotient, remainder, ratio, index, lower, truth, rand, words)
-} | {"math": math}
+_ARITHMETIC = quotient, remainder, ratio, fmod, sqrt, floor, ceil
+NAMES: dict[str, Any] = {"math": math} | {
+    function.__name__: function for function in (*_ARITHMETIC, index, lower, truth, rand, words)
+}

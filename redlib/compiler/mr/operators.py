@@ -65,7 +65,7 @@ def binary(operator: str, left: Code, right: Code) -> Code | None:
     if type not in NUMBERS or (operator in _BITS and type != INTEGER):
         return None
     if operator in "/%":
-        helpers = {"/": "quotient", "%": "remainder"}, {"/": "ratio", "%": "math.fmod"}
+        helpers = {"/": "quotient", "%": "remainder"}, {"/": "ratio", "%": "fmod"}
         return Code(f"{helpers[type == REAL][operator]}({left.text}, {right.text})", type)
     natural = operator in "+*" and left.is_natural and right.is_natural
     return Code(f"{left} {operator} {right}", type, False, is_natural=natural)

@@ -1,13 +1,9 @@
 """Writes the functions of a program: its setup, routines, mapper and reducer.
 
-The mapper yields to one of three reductions:
+What the mapper yields depends on the `Form` in which values are kept.
 
-- for sums, `key, value`;
-- for sums with vectors, `key, slot, number`, with a slot for each field and item;
-- otherwise `key, {(position, serial, value)}`, which any engine may gather in any order.
-
-The reducer takes `(ordinal, key, entries)`, where the entries are sorted: those tuples, or
-`(slot, integer total, real total)`. It yields `ordinal, serial, key, value`.
+The reducer takes `(ordinal, key, entries)`, where the entries are sorted: `(position, serial,
+value)`, or `(slot, integer total, real total)`. It yields `ordinal, serial, key, value`.
 
 A flag is the key `(None, its number)` in the mapper, and the serial `-1 - number` in the reducer.
 """
@@ -15,12 +11,12 @@ A flag is the key `(None, its number)` in the mapper, and the serial `-1 - numbe
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from enum import Enum
 
 from lark import Token
 
 from redlib.compiler.mr import operators
-from redlib.compiler.mr.declarations import Routine, named_parameters
+from redlib.compiler.mr.declarations import Declarations, Routine, named_parameters
 from redlib.compiler.mr.source import Node
 from redlib.compiler.mr.statements import Statements
 from redlib.compiler.mr.types import (
@@ -38,6 +34,24 @@ from redlib.compiler.mr.types import (
     parts,
 )
 from redlib.compiler.mr.writer import Code, Module, Variable, code_of, fields, tuple_text, zero
+
+
+class Form(Enum):
+    """How a job keeps its values, and what the mapper yields for that."""
+
+    SUMS = "key, value"
+    SLOTS = "key, slot, number"
+    """For sums with vectors, which have a slot for each field and item."""
+    PLACED = "key, (position, serial), value"
+    """Every value, under its place in the input, so that compiled code may go in any order."""
+    LISTED = "key, (value,)"
+    """Every value, for an engine that keeps the input's order."""
+
+    @classmethod
+    def of(cls, declared: Declarations) -> Form:
+        if declared.reducer_kind != "SUMREDUCER":
+            return cls.PLACED
+        return cls.SLOTS if has_vector(declared.value_out) else cls.SUMS
 
 
 class Setup(Statements):
@@ -104,7 +118,6 @@ class RoutineWriter(Statements):
 class _Phase(Statements):
     def __init__(self, module: Module, node: Node) -> None:
         super().__init__(module, node.children[0])
-        self.sums = self.declared.reducer.children[0].type == "SUMREDUCER"
         self._node = node
 
     def _parameters(self, key: Type, value: Type) -> tuple[Variable, Variable]:
@@ -128,21 +141,25 @@ class _Phase(Statements):
 
 
 class Map(_Phase):
-    def write(self) -> list[str]:
+    def __init__(self, module: Module, form: Form) -> None:
+        super().__init__(module, module.declared.map)
+        self._form = form
+
+    def write(self, name: str) -> list[str]:
         key, value = self._parameters(self.declared.key_in, self.declared.value_in)
         reads_key = key.declared.start_pos in self.facts.read
         self.sees_position = reads_key or bool(self.facts.random - {"setup"})
         with self.apart() as body:
-            if self.sees_position or not self.sums:
+            if self.sees_position or self._form is Form.PLACED:
                 self.line("position, record = record")
             if reads_key:
                 position = self.cast(Code("position", INTEGER), key.type, self._type_node(1))
                 self.line(f"{key.name} = {position.text}")
-            if not self.sums:
+            if self._form is Form.PLACED:
                 self.line("serial = 0")
             self.line(f"{value.name} = {self._read(value.type)}")
             self._body("position")
-        self.suite("def map_record(record):", body)
+        self.suite(f"def {name}(record):", body)
         return self.lines
 
     def _type_node(self, at: int) -> Node:
@@ -180,14 +197,17 @@ class Map(_Phase):
     def emit(self, key: Code, value: Code, at: Node) -> None:
         if parts(value.type) and value.variable is None:
             value = self.held(value)
-        if not self.sums:
-            entry = f"(position, serial, {self.copied(value, 'tuple')})"
-            self.lines += [f"yield {key.text}, {{{entry}}}", "serial += 1"]
-        elif not has_vector(value.type):
-            numbers = (operators.number(leaf).text for leaf in _leaves(value))
-            self.line(f"yield {key.text}, {_assembled(value.type, numbers)}")
-        else:
-            self._emit_slots(key if key.variable else self.held(key, "key"), _leaves(value))
+        match self._form:
+            case Form.SUMS:
+                numbers = (operators.number(leaf).text for leaf in _leaves(value))
+                self.line(f"yield {key.text}, {_assembled(value.type, numbers)}")
+            case Form.SLOTS:
+                self._emit_slots(key if key.variable else self.held(key, "key"), _leaves(value))
+            case Form.PLACED:
+                self.line(f"yield {key.text}, (position, serial), {self.copied(value, 'tuple')}")
+                self.line("serial += 1")
+            case Form.LISTED:
+                self.line(f"yield {key.text}, ({self.copied(value, 'tuple')},)")
 
     def _emit_slots(self, key: Code, values: list[Code]) -> None:
         """Item `i` of leaf `n` has slot `n + i * stride`. A spare leaf keeps an empty key alive."""
@@ -205,12 +225,15 @@ class Map(_Phase):
 
     def set_flag(self, flag: Variable, at: Node) -> None:
         type = self.declared.value_out
-        if not self.sums:
-            value = f"{{(0, 0, {self.copied(Code(zero(type), type, False), 'tuple')})}}"
-        elif has_vector(type):
-            value = "0, 0"
-        else:
-            value = _assembled(type, ("0.0" if leaf == REAL else "0" for leaf in leaves(type)))
+        match self._form:
+            case Form.SUMS:
+                value = _assembled(type, ("0.0" if leaf == REAL else "0" for leaf in leaves(type)))
+            case Form.SLOTS:
+                value = "0, 0"
+            case Form.PLACED:
+                value = f"(0, 0), {self.copied(Code(zero(type), type, False), 'tuple')}"
+            case Form.LISTED:
+                value = "()"
         self.line(f"yield (None, {self._flag_number(flag)}), {value}")
 
 
@@ -218,10 +241,11 @@ class Reduce(_Phase):
     def write(self) -> list[str]:
         """No lines, for a sum that is already in its final form."""
         declared, word = self.declared, self._node.children[0]
-        if self.sums:
+        form = Form.of(declared)
+        if form is not Form.PLACED:
             self._check_summable()
-            if not has_vector(declared.value_out):
-                return []
+        if form is Form.SUMS:
+            return []
         with self.apart() as body:
             if word.type == "REDUCE":
                 key, values = self._parameters(declared.key_out, Vector(declared.value_out))
@@ -231,7 +255,7 @@ class Reduce(_Phase):
             else:
                 name = self.names.fresh("key")
                 self.line(f"ordinal, {name}, entries = record")
-                (self._gather_slots if self.sums else self._pass_on)(name)
+                (self._gather_slots if form is Form.SLOTS else self._pass_on)(name)
         self.suite("def reduce_key(record):", body)
         return self.lines
 
@@ -281,8 +305,9 @@ def _stride(type: Type) -> int:
 
 
 def _parsed(field: str, type: Type) -> str:
-    code: Any = operators.cast(Code(field, STRING), type)
-    return str(code.text)
+    code = operators.cast(Code(field, STRING), type)
+    assert code
+    return code.text
 
 
 def _leaves(code: Code) -> list[Code]:

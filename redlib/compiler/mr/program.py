@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import linecache
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -11,16 +12,17 @@ from lark import Token
 
 from redlib.compiler.mr import library
 from redlib.compiler.mr.declarations import Declarations, Routine
-from redlib.compiler.mr.phases import Map, Reduce, RoutineWriter, Setup
+from redlib.compiler.mr.phases import Form, Map, Reduce, RoutineWriter, Setup
 from redlib.compiler.mr.source import Node, ProgramError, ProgramText
+from redlib.compiler.mr.statements import LINE_MARK
 from redlib.compiler.mr.syntax import parse
-from redlib.compiler.mr.types import BOOLEAN, REAL, Struct, Type, has_vector, parts
-from redlib.compiler.mr.writer import Facts, Module, Variable
+from redlib.compiler.mr.types import BOOLEAN, REAL, Struct, Type, parts
+from redlib.compiler.mr.writer import Facts, Module
 from redlib.compiler.python import patterns
 from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.registry import METHODS, function
 from redlib.compiler.python.values import Known, Value
-from redlib.reductions import BuiltIn, DoubleSum, Each, LongSum, MapUnion, SetUnion, Sum
+from redlib.reductions import BuiltIn, DoubleSum, Each, ListJoin, LongSum, MapUnion, Maximum, Sum
 
 MAX_CALLS = 24
 """How deeply routines may call each other."""
@@ -46,13 +48,16 @@ class _Pass:
         self._names = {r: module.names.fresh(f"{r.owner}_{r.name}") for r in declared.routines}
         self._written: set[Routine] = set()
         self._open: list[Routine] = []
-        self.setup, self.map = Setup(module), Map(module, declared.map)
+        self.setup, self.map = Setup(module), Map(module, Form.of(declared))
         self.functions.append(self.setup.write())
         self.read_in_setup = set(facts.read)
         self.written_in_setup = set(self.setup.writes)
         for routine in declared.routines if everything else ():
             self._routine(routine, routine.name)
-        self.functions.append(self.map.write())
+        self.functions.append(self.map.write("map_record"))
+        # A reducer's `rand` is seeded by the position of its first value, which a list loses.
+        if Form.of(declared) is Form.PLACED and declared.reducer.children[0] not in facts.random:
+            self.functions.append(Map(module, Form.LISTED).write("map_in_order"))
         self.functions.append(Reduce(module, declared.reducer).write())
 
     def _routine(self, routine: Routine, at: Node | Token) -> str:
@@ -90,10 +95,9 @@ class Translation:
             ) from None
         self.globals = {str(name): variable for name, variable in final.module.globals.items()}
         self.flags = [str(flag.declared) for flag in final.module.flags]
-        self.sums = final.map.sums
+        self.form = Form.of(declared)
+        """That of `map_record`. There may also be a `map_in_order`, whose form is `LISTED`."""
         self.sees_position = final.map.sees_position
-        self.is_numbered = self.sees_position or not self.sums
-        """Whether the mapper takes `(position, line)`, and not a bare line."""
         self.required = [
             str(each.declared)
             for each in final.setup.bare
@@ -107,21 +111,42 @@ class Translation:
             for name, each in self.globals.items()
             if each.declared.start_pos in first.read_in_setup
         }
-        self.reduction = self._reduction()
 
-    def _reduction(self) -> Reduction:
-        type = self.declared.value_out
-        if not self.sums:
-            return MapUnion(SetUnion())
-        return MapUnion(MapUnion(Sum()) if has_vector(type) else _sum_of(type))
+    def reduction(self, form: Form) -> Reduction:
+        match form:
+            case Form.SUMS:
+                return MapUnion(_sum_of(self.declared.value_out))
+            case Form.SLOTS:
+                return MapUnion(MapUnion(Sum()))
+            case Form.PLACED:
+                return MapUnion(MapUnion(Maximum()))  # Each place has one value.
+            case Form.LISTED:
+                return MapUnion(ListJoin())
+
+    def is_numbered(self, form: Form) -> bool:
+        """Whether the mapper takes `(position, line)`, and not a bare line."""
+        return self.sees_position or form is Form.PLACED
+
+    def where(self, error: BaseException | None) -> str:
+        """The end of a message, which names the program's line if the error came from one."""
+        import traceback
+
+        # An error from another process has its traceback only as text.
+        trace = "".join(traceback.format_exception(error))
+        numbers = re.findall(rf'File "{re.escape(self._code.co_filename)}", line (\d+)', trace)
+        lines = self.python.split("\n")
+        marks = [
+            mark[1] for number in numbers if (mark := LINE_MARK.search(lines[int(number) - 1]))
+        ]
+        return f" (at {self.declared.source.path}, line {marks[-1]})" if marks else ""
 
     def check_given(self, given: Mapping[str, Any], names: list[str]) -> None:
         for name in names:
             if name not in given:
-                raise self._about(
-                    self.globals[name],
+                raise self.declared.source.error(
                     f"'{name}' has no value; give it one here, with --set {name}=VALUE, "
                     f"or with redlib.load(..., {name}=VALUE)",
+                    self.globals[name].declared,
                 )
 
     def namespace(self, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -134,13 +159,10 @@ class Translation:
         try:
             namespace["setup"](given)
         except (ArithmeticError, LookupError, ValueError) as error:
-            path = self.declared.source.path
-            raise ProgramError(f"{path}: the globals cannot be worked out: {error}") from error
+            reason = f"the globals cannot be worked out: {error}{self.where(error)}"
+            raise ProgramError(reason) from error
         namespace["map_record"].__name__ = str(self.declared.name)
         return namespace
-
-    def _about(self, variable: Variable, reason: str) -> ProgramError:
-        return self.declared.source.error(reason, variable.declared)
 
 
 def _sum_of(type: Type) -> Reduction:

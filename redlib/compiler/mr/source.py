@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterable
-from difflib import get_close_matches
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
 from lark import Token, Tree
@@ -63,11 +62,18 @@ class ProgramText:
         return self.error(reason + suggestion(name, known), name)
 
 
-def suggestion(name: str, known: Iterable[str]) -> str:
+def suggestion(name: str, known: Iterable[str], likeness: float = 0) -> str:
     """The end of a message, which gives the nearest name."""
+    from difflib import get_close_matches
+
     spellings = {each.lower()[:_SHOWN]: each for each in known}
-    nearest = get_close_matches(name.lower()[:_SHOWN], spellings, n=1, cutoff=0)
+    nearest = get_close_matches(name.lower()[:_SHOWN], spellings, n=1, cutoff=likeness)
     return f"; did you mean '{spellings[nearest[0]]}'?" if nearest else ""
+
+
+def suggestion_or_list(name: str, known: Collection[str]) -> str:
+    """The same for built-ins, where a name that is like none was most likely not a slip."""
+    return suggestion(name, known, 0.65) or f"; there are {', '.join(sorted(set(known))[:40])}"
 
 
 def decoded(data: bytes, path: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,6 +16,8 @@ from redlib.compiler.mr.writer import Code, Module, Variable
 MAX_LOOPS = 16
 """Python nests no more than 20."""
 MAX_BRANCHES = 200
+LINE_MARK = re.compile(r"  # line (\d+)$")
+"""Ends each line of Python that a statement was translated to."""
 
 
 class Statements(Calls):
@@ -31,19 +34,31 @@ class Statements(Calls):
         """With `is_last`, a final expression is the routine's value."""
         goes_on = True
         for node in nodes:
-            gives = is_last and node is nodes[-1] and self.result_type != VOID
-            if gives and node.data == "evaluation":
-                *others, last = node.children
-                self._evaluation(node, *others)
-                goes_on &= self._result(node, None, last)
-            elif node.data == "block":
-                with self.scoped():
-                    goes_on &= self.run(node.children, gives)
-            elif node.data == "choice":
-                goes_on &= self._branches(node, gives)
-            else:
-                goes_on &= getattr(self, f"_{node.data}")(node, *node.children)
+            with self._marked(node):
+                gives = is_last and node is nodes[-1] and self.result_type != VOID
+                goes_on &= self._statement(node, gives)
         return goes_on
+
+    def _statement(self, node: Node, gives_result: bool = False) -> bool:
+        if gives_result and node.data == "evaluation":
+            *others, last = node.children
+            self._evaluation(node, *others)
+            return self._result(node, None, last)
+        if node.data == "block":
+            with self.scoped():
+                return self.run(node.children, gives_result)
+        if node.data == "choice":
+            return self._branches(node, gives_result)
+        goes_on: bool = getattr(self, f"_{node.data}")(node, *node.children)
+        return goes_on
+
+    @contextmanager
+    def _marked(self, node: Node) -> Iterator[None]:
+        with self.apart() as lines:
+            yield
+        self.lines += [
+            line if LINE_MARK.search(line) else f"{line}  # line {node.meta.line}" for line in lines
+        ]
 
     def initialize(self, name: Token, type: Type, value: Code, is_given: bool) -> None:
         text = self.owned(value)
@@ -110,7 +125,8 @@ class Statements(Calls):
             self.lines += effects
             with self.apart() as body:
                 goes_on |= self.run([parts[at + bool(test)]], is_last)
-            self.suite(f"{word} {test.text}:" if test else "else:", body)
+            with self._marked(parts[at]):
+                self.suite(f"{word} {test.text}:" if test else "else:", body)
             word = "elif"
         return goes_on
 
@@ -131,7 +147,8 @@ class Statements(Calls):
     ) -> bool:
         with self.scoped():
             with self.apart() as first:
-                self.run([start] if start else [])
+                if start:
+                    self._statement(start)
             reads = len(self.reads)
             with self.apart() as effects:
                 test = self.typed(condition, BOOLEAN) if condition else Code("True", BOOLEAN)
@@ -149,7 +166,7 @@ class Statements(Calls):
                 self.run([body])
             self.lines += first
             self.suite(f"while {'True' if effects else test.text}:", lines + last)
-        return test.text != "True" or any(line.strip() == "break" for line in lines)
+        return test.text != "True" or any(line.split()[0] == "break" for line in lines)
 
     def _counter(self, condition: Node | None, step: Node | None) -> Variable | None:
         """The loop's own variable, if the loop reads `i < limit; i++`."""

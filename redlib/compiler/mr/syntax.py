@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,17 @@ _EXPECTED = {
     "LESSTHAN": "'<'",
     "COLON": "':'",
 }
-_HEADER = "the header is @MapReduce<NAME, K_IN, V_IN, K_OUT, V_OUT>, with perhaps a distribution"
+_HEADER = 'the header is @MapReduce<NAME, K_IN, V_IN, K_OUT, V_OUT>, or ends with , "DISTRIBUTION">'
+_HABITS = {
+    r"\b(and|or|not)\b": "the logical operators are &&, || and !",
+    r"\*\*": "write pow(base, exponent)",
+    r"^\s*(if|while|for) [^(]": "write it in round brackets, as in C",
+    r"^\s*}\s*while\b": "there is no do loop; use while or for",
+    r"^\s*case\b": "there is no switch; use if and else if",
+    r"^\s*@MapReduce": "a program has one @MapReduce",
+    r"^\s*[\w<>]+ \w+\([\w<>]+ \w": "a function has to be a method of a @type",
+}
+"""What a line that does not parse may have brought from another language."""
 
 
 class _KeepAnnotations:
@@ -54,6 +65,7 @@ def parse(source: ProgramText) -> Node:
     except UnexpectedCharacters as error:
         found = source.text[error.pos_in_stream or 0]
         reason = "this string is never closed" if found in "\"'“" else f"unexpected {found!r}"
+        reason += "; a comment starts with //" * (found == "#")
         raise source.error_at(reason, error.line, error.column, error.column + 1) from None
     if not tokens:
         raise source.error_at("the program is empty; it needs a @MapReduce", 1, 1, None)
@@ -79,6 +91,9 @@ def _unexpected(
     reason = f"unexpected '{token}'" if token else "something is missing after this"
     if in_header:
         return source.error(f"{reason}; {_HEADER}", token)
+    line = source.lines[(token.line or 1) - 1].partition("//")[0].partition('"')[0]
+    if hint := next((hint for sign, hint in _HABITS.items() if re.search(sign, line)), None):
+        return source.error(f"{reason}; {hint}", token)
     wanted = next((words for type, words in _EXPECTED.items() if type in accepted), None)
     return source.error(f"{reason}; expected {wanted}" if wanted else reason, token)
 

@@ -28,7 +28,7 @@ _RESERVED = {
     *vars(builtins),
     *library.NAMES,
     *("record", "position", "serial", "seed", "given", "entries", "ordinal", "this"),
-    *("setup", "map_record", "reduce_key"),
+    *("setup", "map_record", "map_in_order", "reduce_key"),
 }
 
 

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.StreamSupport;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.conf.Configured;
@@ -48,6 +49,8 @@ public abstract class CompiledJob extends Configured implements Tool {
     private static final String JOB_CLASS = "redlib.job.class";
     private static final String GLOBALS = "redlib.job.globals";
     private static final String FLAGS = "Flags";
+    private static final Pattern CLUTTER =
+        Pattern.compile("(?s)[.].*|~[$].*|_SUCCESS|_temporary|__MACOSX|Thumbs[.]db|desktop[.]ini");
 
     /** The job itself. */
     protected abstract Program program();
@@ -285,7 +288,7 @@ public abstract class CompiledJob extends Configured implements Tool {
         }
 
         private static boolean isVisible(Path path) {
-            return !path.getName().startsWith(".") && !path.getName().startsWith("_");
+            return !CLUTTER.matcher(path.getName()).matches();
         }
     }
 }

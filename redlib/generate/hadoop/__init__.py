@@ -53,7 +53,7 @@ _MOST_LINES = 6000
 
 def program_files(stages: Stages, name: str) -> dict[str, bytes]:
     program, writer = stages.program, _Writer(name)
-    writer.stage("map", *writer.printed(stages.map(program.reduction), stages), program.reduction)
+    writer.stage("map", *writer.printed(stages.map, stages), stages.reduction)
     calls = []
     if stages.reduce:
         writer.stage("reduce", *writer.printed(stages.reduce, stages), IN_ORDER)

@@ -11,16 +11,12 @@ from redlib.compiler.cpp.printer import print_function
 from redlib.compiler.ir import types as ir
 from redlib.compiler.java.statements import indented
 from redlib.compiler.mr import library
-from redlib.compiler.mr.program import Reduction
+from redlib.compiler.mr.phases import Form
 from redlib.compiler.mr.types import INTEGER, Basic, Type, Vector, parts, shape
 from redlib.compiler.python import unicode
 from redlib.generate.stages import MARK, Stages
-from redlib.reductions import MapUnion, SetIntersection
 
 MOST_ARRAY_KEYS = 1 << 20
-
-_WHOLE_SETS: Reduction = MapUnion(SetIntersection())
-"""For a union, the compiler would take each set apart to suit Java's kernel."""
 
 _PROGRAM = """\
 // {mark}, for Phoenix++. To build and run:
@@ -54,8 +50,7 @@ def _program(stages: Stages, name: str) -> str:
     names = CppNames()
     variables = {each.name: names.fresh(each.name) for each in stages.globals}
     expressions = Expressions(names, lambda box: variables.get(stages.global_in(box) or ""))
-    reduction = stages.program.reduction if stages.program.sums else _WHOLE_SETS
-    members = [*_traits(stages), "", *print_function(stages.map(reduction), "map", expressions)]
+    members = [*_traits(stages), "", *print_function(stages.map, "map", expressions)]
     if stages.reduce:
         members += ["", *print_function(stages.reduce, "reduce", expressions)]
     constants, main = [], ["mr::Options options;"]
@@ -80,10 +75,14 @@ def _program(stages: Stages, name: str) -> str:
 def _traits(stages: Stages) -> list[str]:
     declared, program = stages.declared, stages.program
     value = cpp_type(_stored(declared.value_out))
-    state = f"mr::{'Total' if program.sums else 'Gathered'}<{value}>"
+    states = {
+        Form.SUMS: f"Total<{value}>",
+        Form.SLOTS: "SlotTotals",
+        Form.PLACED: f"Gathered<{value}>",
+    }
     return [
         f"using Key = {cpp_type(_stored(declared.key_out))};",
-        f"using State = {'mr::SlotTotals' if stages.has_slots else state};",
+        f"using State = mr::{states[program.form]};",
         f"using Container = {_container(stages)};",
         f"static constexpr mr::Positions positions = mr::Positions::{stages.positions};",
     ]

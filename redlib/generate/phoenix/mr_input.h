@@ -44,14 +44,20 @@ inline Text read_file(const std::string& path) {
     return text.view().substr(0, 3) == "\xEF\xBB\xBF" ? Text{text.data + 3, text.size - 3} : text;
 }
 
-// A folder stands for its files, in order, but for those whose names start with a dot or an underscore.
+// Whether a name found in a folder is hidden, or some tool's marker.
+inline bool is_clutter(const std::string& name) {
+    static const std::set<std::string> markers{"_SUCCESS", "_temporary", "__MACOSX", "Thumbs.db", "desktop.ini"};
+    return name.rfind(".", 0) == 0 || name.rfind("~$", 0) == 0 || markers.count(name);
+}
+
+// A folder stands for the files under it, by name.
 inline void list_files(const std::filesystem::path& path, std::vector<std::string>& files) {
     if (!std::filesystem::is_directory(path)) {
         files.push_back(path);
         return;
     }
     for (auto& entry : std::set<std::filesystem::path>(std::filesystem::directory_iterator(path), {})) {
-        if (entry.filename().string().find_first_of("._") != 0) {
+        if (!is_clutter(entry.filename())) {
             list_files(entry, files);
         }
     }

@@ -244,8 +244,8 @@ public:
     using Entry = std::tuple<int64_t, int64_t, V>;
 
     template <class Value>
-    void add(const Single<Value>& value) {
-        all().push_back(keep(Entry(value.item)));
+    void add(std::tuple<int64_t, int64_t> place, const Value& value) {
+        all().push_back(keep(Entry(std::get<0>(place), std::get<1>(place), value)));
     }
 
     // Each state is merged once, so the values can move.

@@ -107,12 +107,6 @@ struct List {
     Seq<T> items() const { return {data, size}; }
 };
 
-// A set of one item, which is how the mapper wraps a value for @Reduce.
-template <class T>
-struct Single {
-    T item;
-};
-
 // Valid UTF-8.
 struct Text {
     const char* data = nullptr;
@@ -217,22 +211,10 @@ inline int64_t float_truncate(double value) {
 }
 
 inline int64_t float_floor(double value) { return float_truncate(std::floor(value)); }
-inline int64_t float_ceil(double value) { return float_truncate(std::ceil(value)); }
 
 inline double float_power(double base, double exponent) {
     double result = std::pow(base, exponent);
     require(std::isfinite(result) || !std::isfinite(base) || !std::isfinite(exponent), "pow is out of range");
-    return result;
-}
-
-inline double math_sqrt(double value) {
-    require(!(value < 0), "the square root of a negative number");
-    return std::sqrt(value);
-}
-
-inline double math_fmod(double left, double right) {
-    double result = std::fmod(left, right);
-    require(!std::isnan(result) || std::isnan(left) || std::isnan(right), "the remainder is not a number");
     return result;
 }
 
@@ -311,11 +293,6 @@ MR_INLINE void list_append(Memory& memory, List<T>* list, Item item) {
         list->data = wider;
     }
     new (list->data + list->size++) T(item);
-}
-
-template <class T, class Item>
-void table_add(Single<T>& set, Item item) {
-    set.item = item;
 }
 
 }  // namespace mr

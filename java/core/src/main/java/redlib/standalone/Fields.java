@@ -38,7 +38,7 @@ final class Fields {
         }
         List<Object> items = new ArrayList<>();
         for (String line : text.split("[\n\r;]")) {
-            if (!line.isBlank()) {
+            if (FIELD.matcher(line).find()) {
                 items.add(parse(line, parts(shape).get(0)));
             }
         }

@@ -3,7 +3,6 @@ package redlib.standalone;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
@@ -90,15 +89,16 @@ public final class ReduceSide {
         flags.accept(program.flags().get((int) flag));
     }
 
-    /** In order: (position, serial, value) from a set of those, or (slot, integer, real) from a map of totals. */
+    /** In order: (position, serial, value) from a map of places, or (slot, integer, real) from a map of totals. */
     private static List<Tuple> entries(Object result) {
         List<Tuple> entries = new ArrayList<>();
-        if (result instanceof Map) {
-            ((Map<?, ?>) result).forEach((slot, total) ->
-                entries.add(total instanceof Double ? Tuple.of(slot, 0L, total) : Tuple.of(slot, total, 0.0)));
-        } else {
-            ((Collection<?>) result).forEach(entry -> entries.add((Tuple) entry));
-        }
+        ((Map<?, ?>) result).forEach((key, value) -> {
+            if (key instanceof Tuple) {
+                entries.add(Tuple.of(((Tuple) key).get(0), ((Tuple) key).get(1), value));
+            } else {
+                entries.add(value instanceof Double ? Tuple.of(key, 0L, value) : Tuple.of(key, value, 0.0));
+            }
+        });
         entries.sort(Comparator.comparing((Tuple entry) -> (Long) entry.get(0))
             .thenComparing(entry -> (Long) entry.get(1)));
         return entries;
