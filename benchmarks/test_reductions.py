@@ -1,10 +1,12 @@
 """The library inside one Python process: Reducible.add, reduce_all and the import."""
 
+import heapq
 import math
 import subprocess
 import sys
 import threading
 from collections import Counter, defaultdict
+from decimal import Decimal
 from random import Random
 
 import pytest
@@ -18,6 +20,7 @@ from redlib import (
     MapUnion,
     Reducible,
     SetUnion,
+    parse,
 )
 
 SIZE = 500_000
@@ -116,6 +119,84 @@ def test_mean_of_new_keys(race, entrant):
     race("mean of 100,000 keys that each come once", entrant, lambda: function(pairs))
 
 
+def summary_loop(pairs):
+    states = {}
+    for key, value in pairs:
+        if (state := states.get(key)) is None:
+            state = states[key] = [value, value, 0.0, 0]
+        if value < state[0]:
+            state[0] = value
+        elif value > state[1]:
+            state[1] = value
+        state[2] += value
+        state[3] += 1
+    return {
+        key: {"low": low, "high": high, "mean": total / count}
+        for key, (low, high, total, count) in states.items()
+    }
+
+
+def welford_loop(pairs):
+    states = defaultdict(lambda: (0, 0.0, 0.0))
+    for key, value in pairs:
+        count, mean, squares = states[key]
+        step = value - mean
+        mean += step / (count + 1)
+        states[key] = count + 1, mean, squares + step * (value - mean)
+    return {key: squares / count for key, (count, _, squares) in states.items()}
+
+
+def heap_loop(pairs):
+    heaps = defaultdict(list)
+    for key, value in pairs:
+        heap = heaps[key]
+        if len(heap) < 5:
+            heapq.heappush(heap, value)
+        elif value > heap[0]:
+            heapq.heapreplace(heap, value)
+    return {key: sorted(heap, reverse=True) for key, heap in heaps.items()}
+
+
+def total_loop(pairs):
+    totals = defaultdict(int)
+    for key, value in pairs:
+        totals[key] += value
+    return totals
+
+
+def join_loop(pairs):
+    lists = defaultdict(list)
+    for key, items in pairs:
+        lists[key] += items
+    return lists
+
+
+@pytest.mark.parametrize("entrant", ["redlib", "loop"])
+@pytest.mark.parametrize(
+    ("spec", "convert", "loop"),
+    [
+        ("Together(low=Minimum(), high=Maximum(), mean=Average())", float, summary_loop),
+        ("Variance()", float, welford_loop),
+        ("Largest(5)", float, heap_loop),
+        ("Sum()", lambda value: Decimal(str(value)), total_loop),
+        ("ListJoin()", lambda value: [value], join_loop),
+    ],
+    ids=["summary", "variance", "largest", "decimals", "join"],
+)
+def test_other_reductions_by_key(race, readings, entrant, spec, convert, loop):
+    pairs = [(key, convert(value)) for key, value in readings]
+    function = {"redlib": MapUnion(parse(spec)).reduce_all, "loop": loop}[entrant]
+    race(f"{spec} by key", entrant, lambda: function(pairs))
+
+
+@pytest.mark.parametrize("entrant", ["redlib", "Counter"])
+def test_reduce_of_two_maps(race, entrant):
+    first = Counter({f"word{number}": number + 1 for number in range(SIZE // 10)})
+    second = Counter({f"word{2 * number}": number + 1 for number in range(SIZE // 10)})
+    function = {"redlib": MapUnion(IntegerSum()).reduce, "Counter": Counter.__add__}[entrant]
+    race("reduce of two maps of 50,000", entrant, lambda: function(first, second))
+
+
 def index_loop(pairs):
     index = defaultdict(set)
     for word, documents in pairs:
@@ -169,6 +250,13 @@ def test_scalar_sum(race, readings, entrant, given, kind, reduction):
         entrant,
         lambda: function(numbers if given is list else iter(numbers)),
     )
+
+
+@pytest.mark.parametrize("entrant", ["redlib", "fsum"])
+def test_exact_float_sum(race, readings, entrant):
+    numbers = [value for _, value in readings]
+    function = {"redlib": FloatSum().reduce_all, "fsum": math.fsum}[entrant]
+    race("exact sum of floats", entrant, lambda: function(numbers))
 
 
 @pytest.mark.parametrize("entrant", ["redlib", "polars", "nothing"])

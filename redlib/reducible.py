@@ -8,10 +8,12 @@ from typing import Any, Generic, NoReturn, TypeVar, cast, overload
 
 from redlib.reductions import Accumulator, Aggregation, BuiltIn, EmptyError, Reduction
 from redlib.reductions.accumulator import result_of
+from redlib.reductions.adders import adder
 from redlib.reductions.carriers import Carrier, carrying
 from redlib.reductions.custom import as_aggregation
 from redlib.reductions.errors import brief
 from redlib.reductions.frozen import frozen
+from redlib.reductions.tally import is_flat, pieces
 from redlib.reductions.threaded import Parts, Variable
 from redlib.reductions.values import MISSING, copied, same
 
@@ -54,7 +56,7 @@ class Reducible(Generic[V, R]):
             )
         self._initial = initial if initial is MISSING else _checked_initial(self._own, initial)
         self._parts = Parts(self._own)
-        self._add = self._parts.adder()
+        self._add = adder(self._parts)
         if type(self).add is Reducible.add:
             # Going through the method would add a quarter to the cost of each call.
             self.__dict__["add"] = self._add
@@ -64,7 +66,11 @@ class Reducible(Generic[V, R]):
         self._add(*items)
 
     def add_all(self, values: Iterable[V]) -> None:
-        """Add each value. No lock is held while `values` runs, and readers see each one at once."""
+        """Add each value. No lock is held while an iterator runs, and readers see what it gave."""
+        if is_flat(values):
+            for piece in pieces(values):
+                self._parts.add_piece(piece)
+            return
         add, width = self._add, self._own.levels()[0] + 1
         value: Any
         for value in values:
@@ -117,10 +123,11 @@ class Reducible(Generic[V, R]):
         if part.added:
             raise RuntimeError("set() would replace the values that this thread gave to add()")
         # A variable changed in place and set again is not copied, which would be quadratic.
-        if part.variable is None or value is not part.variable.value:
+        again = part.variable is not None and value is part.variable.value
+        if not again and not (self._own.closed and type(value) in self._own.sure_types):
             self._own.lift(value, strict=True)
             value = copied(value)
-        self._parts.hand_out(part, Variable(value, MISSING))
+        self._parts.hand_out(part, Variable(value))
 
     def _neutral(self) -> Any:
         try:

@@ -49,7 +49,7 @@ class Accumulator(Generic[V, R]):
     def add(self, *items: Any) -> None:
         """Add one value. Several items are one tuple: `add(key, value)`."""
         tally = self._tally
-        tally.state = self._own.add(tally.state, items[0] if len(items) == 1 else one_value(items))
+        tally.add(tally, one_value(items))
 
     def add_all(self, values: Iterable[V]) -> None:
         """Add each value before drawing the next. An error leaves those before it added."""
@@ -75,7 +75,7 @@ class Accumulator(Generic[V, R]):
         if other._own != self._own and repr(other._own) != repr(self._own):
             raise ValueError(f"cannot merge the state of {other._own!r} into {self._own!r}")
         second = (other.copy() if other is self else other).state
-        self._tally.state = self._own.merge(self.state, second)
+        self._tally.state = self._own.merge(self._tally.state, second)
         return self
 
     @overload

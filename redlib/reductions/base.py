@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Iterable
+from operator import countOf
 from typing import Any, Generic, Protocol, TypeVar, cast, overload, runtime_checkable
 
 from redlib.reductions.accumulator import Accumulator, reduce_all
 from redlib.reductions.carriers import Carrier, carrying
-from redlib.reductions.errors import EmptyError, WrongKindError, brief, no_values
-from redlib.reductions.values import MISSING, copied, same
+from redlib.reductions.errors import WrongKindError, brief
+from redlib.reductions.values import MISSING, same
 
 V = TypeVar("V")
 S = TypeVar("S")
@@ -76,6 +77,8 @@ class Aggregation(ABC, Generic[V, S, R]):
     def reduce(self, first: V | R, second: V | R) -> R:
         """The result for two values, either of which may be an earlier result of `reduce`."""
         own = self.isolated()
+        if own.closed:
+            return own.finish(own.add(own.add(own.start(), first), second))  # type: ignore[arg-type]
         return own.carry(own.merge(own.lift(first), own.lift(second)))
 
     @overload
@@ -92,6 +95,8 @@ class Aggregation(ABC, Generic[V, S, R]):
 
     def isolated(self) -> BuiltIn[V, S, R]:
         """This aggregation, made to share nothing with the values and results of its callers."""
+        from redlib.reductions.custom import Guarded
+
         return Guarded(self)
 
     def __repr__(self) -> str:
@@ -135,8 +140,8 @@ class BuiltIn(Aggregation[V, S, R]):
     checks_late: bool = False
     """Whether every value taken is immutable, so that `add_unchecked` may see it later."""
 
-    kind_of: Callable[[Any], Hashable] = type
-    """What sorts values into batches."""
+    kind_source: str = ""
+    """Source for the kind of `value`, if its type is not what sorts it into a batch."""
 
     shortcut: str = ""
     """Source for `add` on the usual value, which `loops` inlines.
@@ -144,6 +149,12 @@ class BuiltIn(Aggregation[V, S, R]):
     It updates `STATE` with `value` and ends in `continue`. On any other value it changes nothing,
     and either falls through or raises.
     """
+
+    _is_ours = True
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls._is_ours = cls.__module__.startswith("redlib.")
 
     def needs_order(self) -> bool:
         """Whether order is known to matter. Of a user's reduction that does not say, it is not."""
@@ -156,7 +167,7 @@ class BuiltIn(Aggregation[V, S, R]):
             self.add(state, value)
 
     def can_batch(self, kind: Any) -> bool:
-        """Whether values of this `kind_of` may wait for `add_batch`."""
+        """Whether values of this kind may wait for `add_batch`."""
         return kind in self.batch_types
 
     def add_batch(self, state: S, values: list[V]) -> S:
@@ -168,7 +179,7 @@ class BuiltIn(Aggregation[V, S, R]):
     def add_unchecked(self, state: S, values: Any) -> S:
         """Add a list of values of any kinds. For a `MapUnion`, a map from keys to such lists."""
         kind = type(values[0])
-        if kind in self.batch_types and [*map(type, values)].count(kind) == len(values):
+        if kind in self.batch_types and countOf(map(type, values), kind) == len(values):
             self.check(state, values[0])
             return self.add_batch(state, values)
         batches: dict[type, list[V]] = {kind: [] for kind in self.batch_types}
@@ -221,7 +232,7 @@ class BuiltIn(Aggregation[V, S, R]):
 
     def isolated(self) -> BuiltIn[V, S, R]:
         # A user's subclass may override `add`, which the faster paths would go around.
-        return self if type(self).__module__.startswith("redlib.") else Guarded(self)
+        return self if self._is_ours else super().isolated()
 
     def _arguments(self) -> Iterable[tuple[str, Any]]:
         """The spec's arguments as (name, value), with no name for a positional one."""
@@ -232,7 +243,7 @@ class BuiltIn(Aggregation[V, S, R]):
             object.__setattr__(self, name, value)
 
     def __setattr__(self, name: str, value: object) -> None:
-        if type(self).__module__.startswith("redlib."):
+        if self._is_ours:
             raise AttributeError(f"{type(self).__name__} is immutable")
         object.__setattr__(self, name, value)
 
@@ -252,75 +263,3 @@ class BuiltIn(Aggregation[V, S, R]):
 
     def __hash__(self) -> int:
         return hash((type(self), *self._arguments()))
-
-
-class Adapter(BuiltIn[V, S, R]):
-    """Stands in for a user's own reduction, `wrapped`, and has the same spec."""
-
-    wrapped: Any
-
-    def __init__(self, wrapped: Any) -> None:
-        self._set(
-            wrapped=wrapped,
-            commutative=bool(getattr(wrapped, "commutative", False)),
-            takes_collections=bool(getattr(wrapped, "takes_collections", True)),
-            portable=not isinstance(wrapped, BuiltIn) and getattr(wrapped, "portable", False),
-        )
-
-    def needs_order(self) -> bool:
-        scopes = [self.wrapped, *type(self.wrapped).__mro__]
-        return not self.commutative and any(
-            "commutative" in getattr(scope, "__dict__", ()) and scope is not Aggregation
-            for scope in scopes
-        )
-
-    def __repr__(self) -> str:
-        kind = type(self.wrapped)
-        # The default repr holds an address, which would not match in another process.
-        return (
-            f"{kind.__name__}()"
-            if cast(Any, kind).__repr__ is object.__repr__
-            else repr(self.wrapped)
-        )
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Adapter) and (
-            same(self.wrapped, other.wrapped)
-            or (type(self.wrapped) is type(other.wrapped) and self.wrapped.__getstate__() is None)
-        )
-
-    def __hash__(self) -> int:
-        return hash(type(self.wrapped))
-
-
-class Guarded(Adapter[V, S, R]):
-    """Copies what goes into a user's `Aggregation`, and what comes out."""
-
-    wrapped: Aggregation[V, S, R]
-    closed = False
-
-    def start(self) -> S:
-        return self.wrapped.start()
-
-    def add(self, state: S, value: V) -> S:
-        return self.wrapped.add(state, copied(value))
-
-    def merge(self, first: S, second: S) -> S:
-        return self.wrapped.merge(first, self._copy(second))
-
-    def finish(self, state: S) -> R:
-        try:
-            return self.wrapped.finish(self._copy(state))
-        except (ArithmeticError, LookupError, TypeError, ValueError) as error:
-            if isinstance(error, EmptyError) or not same(state, self.start()):
-                raise
-            raise no_values(self) from error  # Such as a mean that divides by its count.
-
-    def save(self, state: S) -> Any:
-        return self.wrapped.save(state)
-
-    def load(self, form: Any) -> S:
-        return self.wrapped.load(form)
-
-    def _copy(self, state: S) -> S:
-        return cast(S, copied(state))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self, TypeVar, cast, overload
 
 from redlib.reductions.base import Aggregation, BuiltIn, Reduction
@@ -16,6 +16,7 @@ R = TypeVar("R")
 _Part = BuiltIn[Any, Any, Any]
 _Given = Aggregation[Any, Any, Any] | Reduction[Any]
 _States = tuple[Any, ...]
+_Steps = list[Callable[[Any, Any], Any]]
 
 
 class _Parallel(BuiltIn[Any, _States, R]):
@@ -23,13 +24,17 @@ class _Parallel(BuiltIn[Any, _States, R]):
 
     _parts: tuple[_Part, ...]
     _labels: Sequence[Any]
+    _checks: _Steps
+    _adds: _Steps
+    _merges: _Steps
 
     def __init__(self, parts: Iterable[_Given], labels: Sequence[Any]) -> None:
         own = tuple(map(as_aggregation, parts))
         if not own:
             raise ValueError(f"{type(self).__name__} takes one or more reductions")
         self._set(_parts=own, _labels=labels, pure=all(part.pure for part in own))
-        self._set(**inherited(*own))
+        self._set(_checks=[part.check for part in own], _adds=[part.add for part in own])
+        self._set(_merges=[part.merge for part in own], **inherited(*own))
 
     @abstractmethod
     def _shares(self, value: Any) -> Sequence[Any]:
@@ -39,17 +44,16 @@ class _Parallel(BuiltIn[Any, _States, R]):
         return tuple([part.start() for part in self._parts])
 
     def check(self, state: _States, value: Any) -> None:
-        self._across(lambda part, held, share: part.check(held, share), state, self._shares(value))
+        self._across(self._checks, state, self._shares(value))
 
     def add(self, state: _States, value: Any) -> _States:
+        shares = self._shares(value)
         if not self.pure:
-            self.check(state, value)
-        return self._across(
-            lambda part, held, share: part.add(held, share), state, self._shares(value)
-        )
+            self._across(self._checks, state, shares)
+        return self._across(self._adds, state, shares)
 
     def merge(self, first: _States, second: _States) -> _States:
-        return self._across(lambda part, ours, theirs: part.merge(ours, theirs), first, second)
+        return self._across(self._merges, first, second)
 
     def save(self, state: _States) -> Any:
         return [part.save(held) for part, held in zip(self._parts, state, strict=True)]
@@ -60,18 +64,18 @@ class _Parallel(BuiltIn[Any, _States, R]):
         return tuple([part.load(item) for part, item in zip(self._parts, form, strict=True)])
 
     def lift_plain(self, value: Any, strict: bool) -> _States:
-        shares = self._shares(value)
-        return self._across(lambda part, _, share: part.lift(share, strict), shares, shares)
+        lifts: _Steps = [part.lift for part in self._parts]
+        return self._across(lifts, self._shares(value), [strict] * len(lifts))
 
-    def _across(
-        self, step: Callable[[_Part, Any, Any], Any], states: Sequence[Any], others: Sequence[Any]
-    ) -> _States:
+    def _across(self, steps: _Steps, firsts: Sequence[Any], seconds: Sequence[Any]) -> _States:
+        """Call each part's step, and name the part that rejects its share."""
         results: list[Any] = []
         try:
-            for at, part in enumerate(self._parts):
-                results.append(step(part, states[at], others[at]))
+            for step in steps:
+                at = len(results)
+                results.append(step(firsts[at], seconds[at]))
         except WrongKindError as error:
-            error.locate(self, self._labels[len(results)])
+            error.locate(self, self._labels[at])
             raise
         return tuple(results)
 
@@ -84,8 +88,6 @@ class Together(_Parallel[dict[str, Any]]):
     {'low': 1, 'mean': 3.0}
     """
 
-    closed = False
-
     def __init__(self, /, **parts: _Given) -> None:
         for name in parts:
             if not name.isidentifier():
@@ -93,6 +95,7 @@ class Together(_Parallel[dict[str, Any]]):
         super().__init__(parts.values(), tuple(parts))
         own = self._parts
         self._set(
+            closed=False,
             takes_collections=all(part.takes_collections for part in own),
             sure_types=frozenset.intersection(*(part.sure_types for part in own)),
             batch_types=frozenset.intersection(*(part.batch_types for part in own)),
@@ -123,10 +126,6 @@ class Together(_Parallel[dict[str, Any]]):
         return self.parts.items()
 
 
-def _types_of(value: Any) -> Hashable:
-    return (*map(type, value),) if type(value) is tuple else None
-
-
 class Each(_Parallel[tuple[Any, ...]]):
     """Reduces tuples by position, and returns a tuple of the results.
 
@@ -138,7 +137,9 @@ class Each(_Parallel[tuple[Any, ...]]):
     def __init__(self, *parts: _Given) -> None:
         super().__init__(parts, range(len(parts)))
         if all(part.batch_types for part in self._parts):
-            self._set(kind_of=_types_of)
+            types = " ".join(f"type(value[{at}])," for at in self._labels)
+            fits = f"type(value) is tuple and len(value) == {len(parts)}"
+            self._set(kind_source=f"(({types}) if {fits} else None)")
 
     @property
     def parts(self) -> tuple[_Part, ...]:
@@ -164,7 +165,7 @@ class Each(_Parallel[tuple[Any, ...]]):
         return self if self.commutative else type(self)(*(part.alone() for part in self._parts))
 
     def _shares(self, value: Any) -> Sequence[Any]:
-        if not isinstance(value, tuple | list) or len(value) != len(self._parts):
+        if not isinstance(value, (tuple, list)) or len(value) != len(self._parts):
             raise wrong_kind(self, f"tuples of length {len(self._parts)}", value)
         return value
 

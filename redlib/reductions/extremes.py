@@ -20,21 +20,16 @@ _INT_SHORTCUT = """
             STATE = value
         continue
 """
-# Zeros, whose sign matters, and NaN fall through.
-_FLOAT_SHORTCUT = """
-    if type(value) is float:
-        held = STATE
+# Zeros, whose sign matters, and NaN fall through. So does a best value that must be copied.
+_SHORTCUT = """
+    held = STATE
+    if type(value) is type(held):
         if held {beats}= value and value:
             continue
-        if value {beats} held:
+        if value {beats} held and type(value) in leaf.bare_types:
             STATE = value
             continue
 """
-_SHORTCUTS: dict[type | None, str] = {
-    int: _INT_SHORTCUT,
-    float: _FLOAT_SHORTCUT,
-    None: _INT_SHORTCUT + _FLOAT_SHORTCUT,
-}
 
 
 class _Extreme(Numeric[V, Any, R]):
@@ -42,11 +37,12 @@ class _Extreme(Numeric[V, Any, R]):
 
     direction = 0
     transparent = True
+    checks_late = False
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         beats = "<" if cls.direction < 0 else ">"
-        cls.shortcut = _SHORTCUTS.get(cls.family, "").format(beats=beats)
+        cls.shortcut = (_INT_SHORTCUT if cls.family is int else _SHORTCUT).format(beats=beats)
         if cls.family is None:
             cls.batch_types = ORDERED_TYPES
         cls.bare_types = cls.batch_types & {cls.family} if cls.family else ORDERED_TYPES
@@ -55,7 +51,7 @@ class _Extreme(Numeric[V, Any, R]):
         return None
 
     def add(self, state: Any, value: V) -> Any:
-        if type(value) is not self.family:
+        if type(value) not in self.bare_types:
             value = self._converted(value)
         return value if state is None else self.merge(state, value)
 
@@ -69,6 +65,11 @@ class _Extreme(Numeric[V, Any, R]):
     def merge(self, first: Any, second: Any) -> Any:
         if first is None or second is None:
             return second if first is None else first
+        if type(first) is type(second) and type(first) in ORDERED_TYPES:
+            if first < second:
+                return first if self.direction < 0 else second
+            if second < first:
+                return second if self.direction < 0 else first
         order = compare(self, second, first)
         if order == 0 and not first:
             order = _is_negative_zero(first) - _is_negative_zero(second)

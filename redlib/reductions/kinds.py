@@ -29,7 +29,7 @@ class Numeric(BuiltIn[V, S, R]):
     """A reduction over numbers: those of `family` and ints, or with no family, any."""
 
     family: type | None = None
-    pure = True
+    pure = checks_late = True
 
     def __init_subclass__(cls, family: type | None = None, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -40,7 +40,7 @@ class Numeric(BuiltIn[V, S, R]):
 
     def _number(self, value: Any) -> Any:
         """`value` as a plain number of a type that this reduction takes."""
-        if type(value) in self.batch_types:
+        if type(value) in _TYPES[self.family]:
             return value
         number = plain(value)
         for kind in _TYPES[self.family]:
@@ -50,8 +50,6 @@ class Numeric(BuiltIn[V, S, R]):
 
     def _operand(self, value: Any) -> Any:
         """`_number`, for exact arithmetic."""
-        if type(value) in self.batch_types:
-            return value
         number = self._number(value)
         if type(number) is Decimal:
             check_exponent(number)

@@ -22,7 +22,9 @@ class CollectionUnion(OfCollections[dict[Any, None], list[Any]]):
         return {}
 
     def add(self, state: dict[Any, None], value: Any) -> dict[Any, None]:
-        return self.merge(state, dict.fromkeys(self._keys(value)))
+        for key in self._keys(value):
+            state[key] = None
+        return state
 
     def merge(self, first: dict[Any, None], second: dict[Any, None]) -> dict[Any, None]:
         first.update(second)
@@ -101,6 +103,15 @@ class CollectionJoin(OfCollections[list[Any], list[Any]]):
     """
 
     commutative = False
+    shortcut = """
+        if type(value) is list:
+            for member in value:
+                if type(member) not in IMMUTABLE:
+                    break
+            else:
+                STATE += value
+                continue
+    """
 
     def start(self) -> list[Any]:
         return []

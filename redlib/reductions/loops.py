@@ -1,6 +1,6 @@
-"""The loop behind `add_all`, written out for each depth of keys and each innermost reduction.
+"""The source of `add` and `add_all`, written out for each depth of keys and innermost reduction.
 
-A call costs more than the work on one value, so the loop makes none for the usual value: it
+A call costs more than the work on one value, so this code makes none for the usual value: it
 unpacks the keys and then runs the innermost reduction's `shortcut`, or appends to a batch.
 Anything else goes to the ordinary `add`, which is also where every error comes from. The source is
 put together from this module's text and the built-ins' shortcuts, never from a user's.
@@ -9,24 +9,25 @@ put together from this module's text and the built-ins' shortcuts, never from a 
 from __future__ import annotations
 
 from collections.abc import Callable
+from decimal import Decimal
 from functools import cache
 from textwrap import dedent, indent
-from typing import TYPE_CHECKING, Any
+from types import CodeType
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from redlib.reductions.errors import WrongKindError
-from redlib.reductions.values import PLAIN_KEYS
+from redlib.reductions.totals import is_moderate
+from redlib.reductions.values import DICTS, IMMUTABLE, PLAIN_KEYS, as_key
 
 if TYPE_CHECKING:
     from redlib.reductions.base import BuiltIn
-    from redlib.reductions.tally import Tally
 
 # Python compiles only twenty nested blocks.
 MAX_DEPTH = 6
 
-_LOOP = """
-def loop(tally, source, mapper=None, values_in=None, type=type, tuple=tuple, dict=dict, next=next):
+_FUNCTION = """
+def add(tally, source, mapper=None, values_in=None, type=type, tuple=tuple, next=next):
     reduction, leaf, state = tally.reduction, tally.leaf, tally.state
-    start, add, kind_of, bare_types = leaf.start, leaf.add, leaf.kind_of, leaf.bare_types
     batches, floats = tally.tickets
 {feed}
 """
@@ -53,6 +54,14 @@ for record in source:
 """
 SINGLE_VALUES = frozenset({tuple, int, float, str, bool, bytes, dict, set, frozenset})
 
+_ADD_ONE = """
+def add(tally, {item}):
+    reduction, leaf, state = tally.reduction, tally.leaf, tally.state
+    for _ in (None,):
+{body}
+"""
+
+# How an item is taken apart into keys and a value.
 _ITEM = """
 if type(item) is tuple:
     try:
@@ -62,79 +71,176 @@ if type(item) is tuple:
     else:
 {entry}
         continue
-elif type(item) is dict:
+elif type(item) in DICTS:
     {whole}
     {check}
 {entries}
     continue
 reduction.add(state, item)
 """
-
 _WHOLE = "if len(item) > 64 and leaf.add_entries(state, item): continue"
-
 _ENTRIES = """
 for key{level}, value in {source}.items():
-    if type(value) is not dict or not value:
+    if type(value) not in DICTS or not value:
         reduction.add(state, ({keys} value))
         continue
 {entries}
 """
 
+# The ways to add a value under its keys. One that has added it may `continue`.
 _SHORTCUT = """
 try:
 {shortcut}
-except (LookupError, TypeError, ArithmeticError):
-{add}
-    continue
+except ({errors}):
+    pass
 """
-
 _APPEND = """
 try:
+{first}
     if {by_key} and type(value) is float:
-        next(floats){path}.append(value)
+        next({floats}){path}.append(value)
     else:
-        next(batches)[kind_of(value)]{path}.append(value)
+        next({batches})[{kind}]{path}.append(value)
     continue
 except StopIteration:
-    tally.settled()
-    batches, floats = tally.tickets
-except (KeyError, TypeError):
+    batches, floats = tally.make_room()
+except (LookupError, TypeError):
     pass
-tally.add_and_open(({keys}), value)
 """
-
-_ADD = """
+_FIND = """
 try:
     table = state{outer_path}
     known = {key} in table
 except (KeyError, TypeError):
-    table = None
+    table = known = None
+"""
+_STEP = """
 if table is None or not (known or type({key}) in PLAIN_KEYS):
     reduction.add(state, ({keys} value))
-elif not known and type(value) in bare_types:
+elif not known and type(value) in leaf.bare_types:
     table[{key}] = value
 else:
     try:
-        table[{key}] = add(table[{key}] if known else start(), value)
+        table[{key}] = leaf.add(table[{key}] if known else leaf.start(), value)
     except WrongKindError as error:
         error.locate(reduction, {keys})
         raise
 """
+# Only a table stays the same object, so only a table may be kept in a local.
+_STEP_WITHOUT_KEYS = "tally.state = leaf.add(tally.state, value)\n"
+_OPEN = "tally.open_batch({kind}, ({keys}), value)\n"
 
 
-def bulk_loop(tally: Tally, feed: str, atomic: bool) -> Callable[..., None]:
-    """The function that adds to `tally` what `feed`, one of the three above, draws."""
-    if tally.depth > MAX_DEPTH:
-        return _compiled(feed, 0, "tally.add(value)")
-    leaf = tally.leaf
-    return _compiled(
-        feed, tally.depth, _body(tally.depth, leaf.shortcut, has_batches(leaf), atomic)
+class Shape(NamedTuple):
+    """All that the source depends on."""
+
+    depth: int
+    """How many keys a value has."""
+    shortcut: str
+    kind: str
+    """Source for what sorts `value` into a batch; empty if none can wait in one."""
+
+    @classmethod
+    def of(cls, depth: int, leaf: BuiltIn[Any, Any, Any]) -> Shape:
+        """The shape of `leaf` under so many `MapUnion`s."""
+        kind = leaf.kind_source or ("type(value)" if leaf.batch_types else "")
+        return cls(depth, leaf.shortcut, kind)
+
+    def bulk_entry(self) -> str:
+        """Source that adds `value` under `key1` to `keyn`, in a long loop."""
+        if not self.kind:
+            return self._shortcut() + self._find() + self._step()
+        # A key that the shortcut misses has no batch either.
+        shortcut = self._shortcut("TypeError, ArithmeticError")
+        append = self._append(self.kind, "batches", "floats", first=shortcut)
+        # Many keys come only once, so the first value of each opens no batch.
+        opening = _only_if("known" if self.depth else "True", self._open(self.kind))
+        return append + self._find() + self._step() + opening
+
+    def single_entry(self) -> str:
+        """The same for a call that adds one value.
+
+        It prefers a batch to the shortcut, since `Reducible` needs no lock to append.
+        """
+        tries = self._shortcut()
+        if self.kind:
+            append = self._append("kind", "tally.tickets[0]", "tally.tickets[1]")
+            tries = _only_if("kind not in leaf.batch_types", tries)
+            tries += _only_if("kind in tally.batches", append)
+        if self.depth:
+            tries = self._find() + _only_if("known", tries)
+        source = tries + self._step()
+        return f"kind = {self.kind}\n{source}{self._open('kind')}" if self.kind else source
+
+    def around(self, entry: str, atomic: bool) -> tuple[str, str]:
+        """The name of an item, and source that runs `entry` on everything in it."""
+        if not self.depth:
+            return "value", entry
+        if self.depth > MAX_DEPTH:
+            return "item", "reduction.add(state, item)"
+        return "item", _ITEM.format(
+            keys=key_names(self.depth),
+            entry=nested(entry, 2),
+            whole=_WHOLE if self.depth == 1 else "",
+            check="reduction.check(state, item)" if atomic else "",
+            entries=nested(self._entries(1, entry), 1),
+        )
+
+    def _entries(self, level: int, entry: str) -> str:
+        source = "item" if level == 1 else "value"
+        if level == self.depth:
+            return f"for key{level}, value in {source}.items():\n{nested(entry, 1)}"
+        entries = nested(self._entries(level + 1, entry), 1)
+        return _ENTRIES.format(level=level, source=source, keys=key_names(level), entries=entries)
+
+    def _shortcut(self, errors: str = "LookupError, TypeError, ArithmeticError") -> str:
+        state = f"state{key_path(self.depth)}" if self.depth else "tally.state"
+        shortcut = nested(dedent(self.shortcut).replace("STATE", state), 1)
+        return shortcut and _SHORTCUT.format(shortcut=shortcut, errors=errors)
+
+    def _append(self, kind: str, batches: str, floats: str, first: str = "") -> str:
+        path, by_key = key_path(self.depth), self.depth > 0
+        return _APPEND.format(
+            path=path,
+            by_key=by_key,
+            kind=kind,
+            batches=batches,
+            floats=floats,
+            first=nested(first, 1),
+        )
+
+    def _find(self) -> str:
+        if not self.depth:
+            return ""
+        return _FIND.format(key=f"key{self.depth}", outer_path=key_path(self.depth - 1))
+
+    def _step(self) -> str:
+        if not self.depth:
+            return _STEP_WITHOUT_KEYS
+        return _STEP.format(key=f"key{self.depth}", keys=key_names(self.depth))
+
+    def _open(self, kind: str) -> str:
+        return _OPEN.format(kind=kind, keys=key_names(self.depth))
+
+
+@cache
+def bulk_adder(shape: Shape, feed: str, atomic: bool) -> Callable[..., None]:
+    """The function that adds to a tally what `feed`, one of the three above, draws.
+
+    With `atomic`, a map is added whole or not at all.
+    """
+    item, body = shape.around(shape.bulk_entry(), atomic)
+    feed = feed.format(
+        item=item, body=nested(body, 1), inner_body=nested(body, 2), innermost_body=nested(body, 3)
     )
+    return define(_FUNCTION.format(feed=nested(feed, 1)))
 
 
-def has_batches(leaf: BuiltIn[Any, Any, Any]) -> bool:
-    """Whether any value of `leaf` can wait in a batch."""
-    return bool(leaf.batch_types) or leaf.kind_of is not type
+@cache
+def single_adder(shape: Shape) -> Callable[[Any, Any], None]:
+    """The function that adds one value to a tally."""
+    item, body = shape.around(shape.single_entry(), atomic=True)
+    return define(_ADD_ONE.format(item=item, body=nested(body, 2)))
 
 
 def key_names(depth: int) -> str:
@@ -147,67 +253,34 @@ def key_path(depth: int) -> str:
     return "".join(f"[key{level}]" for level in range(1, depth + 1))
 
 
-def define(name: str, source: str, **names: Any) -> Any:
-    """The function `name` that `source` defines, with `names` as its globals."""
-    exec(compile(source, f"<redlib {name}>", "exec"), names)
-    return names[name]
+def nested(source: str, levels: int) -> str:
+    """`source`, indented."""
+    return indent(source.strip("\n"), "    " * levels)
 
 
-@cache
-def _compiled(feed: str, depth: int, body: str) -> Callable[..., None]:
-    feed = feed.format(
-        item="item" if depth else "value",
-        body=_nested(body, 1),
-        inner_body=_nested(body, 2),
-        innermost_body=_nested(body, 3),
-    )
-    loop: Callable[..., None] = define(
-        "loop",
-        _LOOP.format(feed=_nested(feed, 1)),
+def define(source: str, **names: Any) -> Callable[..., None]:
+    """The function `add` that `source` defines, with `names` among its globals."""
+    names.update(
+        as_key=as_key,
+        is_moderate=is_moderate,
+        Decimal=Decimal,
+        DICTS=DICTS,
+        IMMUTABLE=IMMUTABLE,
         PLAIN_KEYS=PLAIN_KEYS,
         SINGLE_VALUES=SINGLE_VALUES,
         WrongKindError=WrongKindError,
     )
-    return loop
+    exec(_compiled(source), names)
+    function: Callable[..., None] = names.pop("add")
+    # Python specialises a function's code for its globals, so each needs code of its own.
+    function.__code__ = function.__code__.replace()
+    return function
 
 
 @cache
-def _body(depth: int, shortcut: str, batched: bool, atomic: bool) -> str:
-    """Source that adds `item`, a tuple or a map, or with no keys, `value`."""
-    entry = _entry(depth, shortcut, batched)
-    if not depth:
-        return entry
-    return _ITEM.format(
-        keys=key_names(depth),
-        entry=_nested(entry, 2),
-        whole=_WHOLE if depth == 1 else "",
-        check="reduction.check(state, item)" if atomic else "",
-        entries=_nested(_entries(1, depth, entry), 1),
-    )
+def _compiled(source: str) -> CodeType:
+    return compile(source, "<redlib add>", "exec")
 
 
-def _entry(depth: int, shortcut: str, batched: bool) -> str:
-    """Source that adds `value` under `key1` to `keyn`."""
-    keys, path = key_names(depth), key_path(depth)
-    # Only a table stays the same object, so only a table may be kept in a local.
-    add = "tally.state = add(tally.state, value)"
-    if depth:
-        add = _ADD.format(keys=keys, key=f"key{depth}", outer_path=key_path(depth - 1))
-    source = _APPEND.format(keys=keys, path=path, by_key=depth > 0) if batched else add
-    if not shortcut:
-        return source
-    shortcut = dedent(shortcut).replace("STATE", f"state{path}" if depth else "tally.state")
-    return _SHORTCUT.format(shortcut=_nested(shortcut, 1), add=_nested(add, 1)) + source
-
-
-def _entries(level: int, depth: int, entry: str) -> str:
-    """Source that runs `entry` on everything in a nested map."""
-    source = "item" if level == 1 else "value"
-    if level == depth:
-        return f"for key{level}, value in {source}.items():\n{_nested(entry, 1)}"
-    entries = _nested(_entries(level + 1, depth, entry), 1)
-    return _ENTRIES.format(level=level, source=source, keys=key_names(level), entries=entries)
-
-
-def _nested(source: str, levels: int) -> str:
-    return indent(source.strip("\n"), "    " * levels)
+def _only_if(condition: str, source: str) -> str:
+    return source and f"if {condition}:\n{nested(source, 1)}\n"

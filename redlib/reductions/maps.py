@@ -9,7 +9,7 @@ from redlib.reductions.base import Aggregation, BuiltIn, Reduction
 from redlib.reductions.custom import as_aggregation, inherited
 from redlib.reductions.errors import WrongKindError, expect, no_values, wrong_kind
 from redlib.reductions.members import Difference
-from redlib.reductions.values import MISSING, PLAIN_KEYS, as_key, copied, loaded_key
+from redlib.reductions.values import DICTS, MISSING, PLAIN_KEYS, as_key, copied, loaded_key
 
 K = TypeVar("K")
 S = TypeVar("S")
@@ -36,9 +36,10 @@ class _ByKey(BuiltIn[Any, S, dict[Any, R]]):
         inner = as_aggregation(inner)
         self._set(inner=inner, **inherited(inner))
 
-    if TYPE_CHECKING:  # The same methods, with the type of the keys carried into the result.
+    def reduce(self, first: _Keyed[K], second: _Keyed[K]) -> dict[K, R]:
+        return self.reduce_all((first, second)) if self.closed else super().reduce(first, second)
 
-        def reduce(self, first: _Keyed[K], second: _Keyed[K]) -> dict[K, R]: ...
+    if TYPE_CHECKING:  # The same method, with the type of the keys carried into the result.
 
         @overload  # type: ignore[no-overload-impl]
         def reduce_all(self, values: Iterable[_Keyed[K]]) -> dict[K, R]: ...
@@ -49,7 +50,7 @@ class _ByKey(BuiltIn[Any, S, dict[Any, R]]):
         return self if self.commutative else cast(Any, type(self))(self.inner.alone())
 
     def _entries(self, value: Any) -> Iterable[tuple[Any, Any]]:
-        if not isinstance(value, Mapping):
+        if not isinstance(value, (dict, Mapping)):  # Naming dict spares it the slow check.
             raise wrong_kind(self, self._takes, value)
         return value.items()
 
@@ -73,7 +74,7 @@ class _ByKey(BuiltIn[Any, S, dict[Any, R]]):
 
     def _check_entries(self, table: _Table, value: Any) -> None:
         inner = self.inner
-        if type(value) is dict and inner.sure_types.issuperset(map(type, value.values())):
+        if type(value) in DICTS and inner.sure_types.issuperset(map(type, value.values())):
             return
         for key, item in self._entries(value):
             if type(key) not in PLAIN_KEYS:
@@ -87,11 +88,13 @@ class _ByKey(BuiltIn[Any, S, dict[Any, R]]):
     def _lifted(self, value: Any, strict: bool) -> _Table:
         inner = self.inner
         table: _Table = {}
+
+        def lifted_into(held: Any, item: Any) -> Any:
+            return inner.merge(held, inner.lift(item, strict))
+
         # Copied in one step, since the owner of a Reducible's variable may be changing it.
         for key, item in list(self._entries(value.copy() if isinstance(value, dict) else value)):
-            self._put(
-                table, key, item, lambda held, new: inner.merge(held, inner.lift(new, strict))
-            )
+            self._put(table, key, item, lifted_into)
         return table
 
     def _loaded(self, form: Any) -> _Table:

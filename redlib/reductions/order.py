@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Set
-from decimal import InvalidOperation
+from datetime import date, datetime
+from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from redlib.reductions.errors import WrongKindError, brief, wrong_kind
 from redlib.reductions.values import copied, is_nan, plain
 
-ORDERED_TYPES = frozenset({int, float, str, bytes})
+ORDERED_TYPES = frozenset({int, float, str, bytes, date})
+"""Immutable types within which `<` never raises."""
+
+_SCALARS = ORDERED_TYPES | {bool, Decimal, datetime}
 
 
 def ordered(reduction: object, value: Any) -> Any:
     """A copy of `value`, if it is of a kind that has an order."""
-    if type(value) in ORDERED_TYPES:
+    if type(value) in _SCALARS:
         return value
-    if not isinstance(value, tuple | list) and not is_nan(value):
+    if not isinstance(value, (tuple, list)) and not is_nan(value):
         try:
             # Sets have `<`, but it does not order them.
             usable = not isinstance(value, Set) and not plain(value) < plain(value)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
+import struct
 import sys
-from array import array
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from fractions import Fraction
-from itertools import accumulate, repeat
-from operator import rshift
+from itertools import accumulate, chain, repeat
+from operator import add, neg, rshift
 from typing import Any
 
 from redlib.reductions.errors import brief, expect, expect_count, no_values
@@ -22,14 +22,15 @@ from redlib.reductions.values import plain
 _DEFAULT_ERROR = 0.01
 _BIAS = 1075
 _INFINITE_EXPONENT = 1024
+_LEAST_NORMAL = sys.float_info.min
 _LEAST: MinimumOf[float, float] = DoubleMinimum()
 _GREATEST: MaximumOf[float, float] = DoubleMaximum()
 
-# The least value, the greatest, and the count in each bucket; None for no values.
-_Histogram = tuple[float, float, dict[int, int]] | None
+# The least value, the greatest, and the count in each bucket.
+_Histogram = tuple[float, float, Counter[int]]
 
 
-class Quantiles(Numeric[Any, _Histogram, list[float]]):
+class Quantiles(Numeric[Any, _Histogram | None, list[float]]):
     """A list of the given quantiles, each within the relative `error` of the value at that rank.
 
     >>> median, top = Quantiles(0.5, 1).reduce_all(range(1, 1001))
@@ -42,55 +43,65 @@ class Quantiles(Numeric[Any, _Histogram, list[float]]):
     quantiles: tuple[float, ...]
     error: float
     _bits: int
+    _ratios: list[tuple[int, int]]
+    """The quantiles, read as the shortest decimals that print them."""
 
     def __init__(self, *quantiles: float, error: float = _DEFAULT_ERROR) -> None:
         if not quantiles:
             raise ValueError("Quantiles takes one or more quantiles, such as 0.5 and 0.99")
         error = _within("error", error, 1e-6, 0.5)
+        quantiles = tuple(_within("a quantile", quantile, 0, 1) for quantile in quantiles)
         self._set(
-            quantiles=tuple(_within("a quantile", quantile, 0, 1) for quantile in quantiles),
+            quantiles=quantiles,
             error=error,
             sure_types=self.batch_types,
             _bits=-math.frexp(error)[1],
+            _ratios=[Fraction(repr(quantile)).as_integer_ratio() for quantile in quantiles],
         )
 
-    def start(self) -> _Histogram:
+    def start(self) -> _Histogram | None:
         return None
 
-    def check(self, state: _Histogram, value: Any) -> None:
+    def check(self, state: _Histogram | None, value: Any) -> None:
         self._number(value)
 
-    def add(self, state: _Histogram, value: Any) -> _Histogram:
+    def add(self, state: _Histogram | None, value: Any) -> _Histogram | None:
         number = nearest_float(self._number(value))
-        return self._including(state, number, number, {self._bucket(number): 1})
+        state = self._widened(state, number, number)
+        state[2][self._bucket(number)] += 1
+        return state
 
-    def add_batch(self, state: _Histogram, values: list[Any]) -> _Histogram:
+    def add_batch(self, state: _Histogram | None, values: list[Any]) -> _Histogram | None:
         if type(values[0]) is not float:
             values = list(map(nearest_float, values))
-        least, greatest = _LEAST.add_batch(None, values), _GREATEST.add_batch(None, values)
-        counts: Mapping[int, int]
-        if least >= sys.float_info.min:
-            # The leading bits of a positive, normal float are its bucket, but for the bias.
-            words = memoryview(array("d", values)).cast("B").cast("q")
-            leading = Counter(map(rshift, words, repeat(52 - self._bits)))
-            offset = (_BIAS - 1023) << self._bits
-            counts = {bits + offset: count for bits, count in leading.items()}
-        else:
-            counts = Counter(map(self._bucket, values))
-        return self._including(state, least, greatest, counts)
+        if math.isnan(sum(values)):
+            return super().add_batch(state, values)
+        values = sorted(values)
+        least, greatest = values[0], values[-1]
+        if not least or not greatest:  # Sorting does not tell the zeros apart.
+            least, greatest = _LEAST.add_batch(None, values), _GREATEST.add_batch(None, values)
+        state = self._widened(state, least, greatest)
+        low, high = bisect_right(values, -_LEAST_NORMAL), bisect_left(values, _LEAST_NORMAL)
+        negatives = map(neg, self._normal_buckets(list(map(neg, values[:low])))) if low else ()
+        tiny = map(self._bucket, values[low:high])
+        state[2].update(chain(negatives, tiny, self._normal_buckets(values[high:])))
+        return state
 
-    def merge(self, first: _Histogram, second: _Histogram) -> _Histogram:
-        return first if second is None else self._including(first, *second)
+    def merge(self, first: _Histogram | None, second: _Histogram | None) -> _Histogram | None:
+        if second is not None:
+            first = self._widened(first, second[0], second[1])
+            first[2].update(second[2])
+        return first
 
-    def finish(self, state: _Histogram) -> list[float]:
+    def finish(self, state: _Histogram | None) -> list[float]:
         if state is None:
             raise no_values(self)
         least, greatest, counts = state
         buckets = sorted(counts)
-        ranks = list(accumulate(counts[bucket] for bucket in buckets))
+        ranks = list(accumulate(map(counts.__getitem__, buckets)))
         results = []
-        for quantile in self.quantiles:
-            rank = math.ceil(Fraction(repr(quantile)) * ranks[-1])
+        for numerator, denominator in self._ratios:
+            rank = -(-numerator * ranks[-1] // denominator)
             if rank <= 1 or math.isnan(least):
                 results.append(least)
             elif rank == ranks[-1]:
@@ -100,29 +111,30 @@ class Quantiles(Numeric[Any, _Histogram, list[float]]):
                 results.append(min(max(middle, least), greatest))
         return results
 
-    def save(self, state: _Histogram) -> Any:
-        return None if state is None else list(state)
+    def save(self, state: _Histogram | None) -> Any:
+        return None if state is None else [state[0], state[1], dict(state[2])]
 
-    def load(self, form: Any) -> _Histogram:
+    def load(self, form: Any) -> _Histogram | None:
         if form is None:
             return None
         least, greatest, counts = expect(form, list)
         if not expect(counts, dict):
             raise ValueError("expected at least one bucket")
         buckets = {expect(bucket, int): expect_count(count, 1) for bucket, count in counts.items()}
-        return expect(least, float), expect(greatest, float), buckets
+        return expect(least, float), expect(greatest, float), Counter(buckets)
 
-    def _including(
-        self, state: _Histogram, least: float, greatest: float, counts: Mapping[int, int]
-    ) -> _Histogram:
+    def _widened(self, state: _Histogram | None, least: float, greatest: float) -> _Histogram:
         if state is None:
-            return least, greatest, dict(counts)
-        held = state[2]
-        for bucket, count in counts.items():
-            held[bucket] = held.get(bucket, 0) + count
+            return least, greatest, Counter()
         if state[0] < least and greatest < state[1]:
             return state
-        return _LEAST.merge(state[0], least), _GREATEST.merge(state[1], greatest), held
+        return _LEAST.merge(state[0], least), _GREATEST.merge(state[1], greatest), state[2]
+
+    def _normal_buckets(self, positives: list[float]) -> Iterable[int]:
+        """The leading bits of a positive, normal float are its bucket, but for the bias."""
+        words = memoryview(struct.Struct(f"{len(positives)}d").pack(*positives)).cast("q")
+        leading = map(rshift, words, repeat(52 - self._bits))
+        return map(add, leading, repeat((_BIAS - 1023) << self._bits))
 
     def _bucket(self, number: float) -> int:
         if not number or number != number:

@@ -14,9 +14,10 @@ from redlib.reductions.values import copied, plain
 
 # Once the list is full, most values lose to its last at one comparison.
 _SHORTCUT = """
-    if type(value) is tuple:
-        held = STATE
-        if len(held) == leaf.k and held[-1]{position} {beats} value{position}:
+    held = STATE
+    if len(held) == leaf.k:
+        last = held[-1]
+        if type(value) is type(last) and last{position} {beats} value{position}:
             continue
 """
 

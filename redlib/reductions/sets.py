@@ -19,12 +19,15 @@ class SetUnion(OfCollections[set[Any], set[Any]]):
     shortcut = """
         if type(value) is set:
             for member in value:
-                if type(member) not in PLAIN_KEYS:
+                if type(member) not in PLAIN_KEYS and as_key(member) is not member:
                     break
             else:
                 held = STATE
                 held |= value
                 continue
+        elif type(value) is list and PLAIN_KEYS.issuperset(map(type, value)):
+            STATE.update(value)
+            continue
     """
 
     def start(self) -> set[Any]:

@@ -60,7 +60,8 @@ class _Parser:
         try:
             return catalogue()[name](*positional, **named)
         except (TypeError, ValueError) as error:
-            raise self._error(str(error), position) from None
+            problem = re.sub(r"^\w+\.__init__", name, str(error))  # It may name a base class.
+            raise self._error(problem, position) from None
 
     def take(self, token: str) -> None:
         if self._token != token:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Iterable
+from itertools import repeat
 from typing import Any
 
 from redlib.reductions.count import not_a_result
@@ -44,7 +45,9 @@ class _Spread(Numeric[Any, _Moments, float]):
             smallest = min(filter(None, map(abs, values)), default=1.0)
             denominator = 1 << max(0, 53 - math.frexp(smallest)[1])
             try:
-                wholes = list(map(int, map(float(denominator).__mul__, values)))
+                wholes = list(
+                    map(math.trunc, map(operator.mul, values, repeat(float(denominator))))
+                )
             except (OverflowError, ValueError):
                 return super().add_batch(state, values)
         squares = sum(map(operator.mul, wholes, wholes))

@@ -4,26 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from decimal import Decimal
+from itertools import islice
 from typing import Any, TypeVar, cast
 
 from redlib.reductions.errors import WrongKindError, brief, expect, expect_count, no_values
 from redlib.reductions.kinds import Numeric
 from redlib.reductions.totals import (
     Exact,
-    Total,
-    exact,
-    exact_sum,
     from_terms,
+    merged,
+    negated,
+    plus,
+    plus_all,
     rounded,
     to_terms,
+    type_of,
 )
-from redlib.reductions.values import PLAIN_KEYS
+from redlib.reductions.values import PLAIN_KEYS, as_key
 
 V = TypeVar("V")
 S = TypeVar("S")
 R = TypeVar("R")
 
-_ZEROS: dict[type | None, Total] = {float: Total(0, 1, 0.0), Decimal: Total(0, 1, Decimal(0))}
+# A decimal that `add` would refuse must find no batch.
+_KIND = "(type(value) if type(value) is not Decimal or is_moderate(value) else None)"
 
 
 def _sum_if_ints(values: Iterable[Any]) -> int | None:
@@ -38,17 +42,21 @@ class _Totalling(Numeric[V, S, R]):
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         cls.sure_types |= {int}
+        cls.kind_source = _KIND if cls.family in (None, Decimal) else ""
+
+    def can_batch(self, kind: Any) -> bool:
+        return kind in self.batch_types or kind is Decimal
 
     def _plus(self, total: Exact, value: Any) -> Exact:
-        term = exact(self._operand(value))
+        number = value if type(value) in self.batch_types else self._operand(value)
         try:
-            return total + term
+            return plus(total, number)
         except TypeError:
             raise self._mixed(value) from None
 
     def _merged(self, first: Exact, second: Exact) -> Exact:
         try:
-            return first + second
+            return merged(first, second)
         except TypeError:
             raise self._mixed(rounded(second)) from None
 
@@ -56,14 +64,14 @@ class _Totalling(Numeric[V, S, R]):
         return WrongKindError(f"{self!r} cannot mix Decimals with floats or Fractions: {value!r}")
 
     def _rounded(self, total: Exact, count: int | None = None) -> R:
-        if type(total) is int and self.family in _ZEROS:
-            total = _ZEROS[self.family] + total
+        if type(total) is int and self.family:
+            total = plus(total, self.family(0))
         result: R = rounded(total, count)
         return result
 
     def _from_terms(self, terms: list[Any]) -> Exact:
         total = from_terms(terms)
-        if isinstance(total, Total) and self.family not in (None, type(total.rest)):
+        if self.family and type_of(total) not in (int, self.family):
             raise ValueError(f"{brief(terms)} is a total of another kind of number")
         return total
 
@@ -71,7 +79,6 @@ class _Totalling(Numeric[V, S, R]):
 class SumOf(_Totalling[V, Exact, R]):
     """A sum. The state is the exact total."""
 
-    checks_late = True
     bare_types = frozenset({int})
     shortcut = """
         if type(value) is int:
@@ -87,23 +94,35 @@ class SumOf(_Totalling[V, Exact, R]):
         return 0
 
     def add(self, state: Exact, value: Any) -> Exact:
-        return state + value if type(value) is int else self._plus(state, value)
+        if type(value) is int and type(state) is int:
+            return state + value
+        return self._plus(state, value)
 
     def add_unchecked(self, state: Exact, values: Any) -> Exact:
         if type(values[0]) is int and (total := _sum_if_ints(values)) is not None:
-            return state + total
+            return state + total if type(state) is int else plus(state, total)
         return super().add_unchecked(state, values)
 
     def add_entries(self, table: dict[Any, Exact], entries: dict[Any, Any]) -> bool:
-        # These checks also bring the keys and values into the cache, many at a time.
-        if not PLAIN_KEYS.issuperset(map(type, entries)) or _sum_if_ints(entries.values()) is None:
+        if _sum_if_ints(entries.values()) is None:
             return False
+        size = len(table)
         for key, value in entries.items():
-            table[key] = table.get(key, 0) + value
+            try:
+                table[key] = table.get(key, 0) + value
+            except TypeError:  # The total so far is no int.
+                table[key] = self.add(table[key], value)
+        # A key that was found needs no check, and those that were not are the table's last.
+        new_keys = list(islice(reversed(table), len(table) - size))
+        if not PLAIN_KEYS.issuperset(map(type, new_keys)):
+            for key in new_keys:
+                if (grouped := as_key(key)) is not key:
+                    total = table.pop(key)
+                    table[grouped] = merged(table.get(grouped, 0), total)
         return True
 
     def add_batch(self, state: Exact, values: list[V]) -> Exact:
-        return state + exact_sum(values)
+        return plus_all(state, values)
 
     def merge(self, first: Exact, second: Exact) -> Exact:
         return self._merged(first, second)
@@ -124,7 +143,6 @@ class AverageOf(_Totalling[V, tuple[int, Exact], R]):
     """A mean. The state is the count and the exact total."""
 
     closed = False
-    checks_late = True
 
     def start(self) -> tuple[int, Exact]:
         return 0, 0
@@ -133,7 +151,7 @@ class AverageOf(_Totalling[V, tuple[int, Exact], R]):
         return state[0] + 1, self._plus(state[1], value)
 
     def add_batch(self, state: tuple[int, Exact], values: list[V]) -> tuple[int, Exact]:
-        return state[0] + len(values), state[1] + exact_sum(values)
+        return state[0] + len(values), plus_all(state[1], values)
 
     def merge(self, first: tuple[int, Exact], second: tuple[int, Exact]) -> tuple[int, Exact]:
         return first[0] + second[0], self._merged(first[1], second[1])
@@ -164,7 +182,7 @@ class SubtractionOf(_Totalling[V, _Subtracting, R]):
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        cls.batch_types = frozenset()
+        cls.batch_types, cls.kind_source = frozenset(), ""
 
     def start(self) -> _Subtracting:
         return None
@@ -177,12 +195,12 @@ class SubtractionOf(_Totalling[V, _Subtracting, R]):
     def merge(self, first: _Subtracting, second: _Subtracting) -> _Subtracting:
         if first is None or second is None:
             return first or second
-        return first[0], first[1] + exact(second[0]) + second[1]
+        return first[0], merged(plus(first[1], second[0]), second[1])
 
     def finish(self, state: _Subtracting) -> R:
         if state is None:
             raise no_values(self)
-        return self._rounded(exact(state[0]) + -state[1])
+        return self._rounded(plus(negated(state[1]), state[0]))
 
     def save(self, state: _Subtracting) -> Any:
         return None if state is None else [state[0], *to_terms(state[1])]

@@ -7,19 +7,23 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import chain, compress, repeat
+from itertools import chain, compress, islice, repeat
+from operator import countOf, length_hint
 from typing import TYPE_CHECKING, Any
 
 from redlib.reductions import loops
-from redlib.reductions.values import MISSING, PLAIN_KEYS, as_key, plain
+from redlib.reductions.values import DICTS, MISSING, as_key, plain
 
 if TYPE_CHECKING:
     from redlib.reductions.base import BuiltIn
 
 _Table = dict[Any, Any]
 _Take = Callable[[_Table, Any], list[Any]]
+_Tickets = tuple[Iterator[Any], Iterator[Any]]
 
 _SLICE = 8192
+_FEW_MAPS = 8
+"""Below this, a list for each key is too short to pay for itself."""
 _FEW_KEYS = 8192
 """Past this, a list for each key no longer stays in the cache."""
 _STRIDE = 2048
@@ -38,12 +42,11 @@ def room_for(batches: int) -> int:
 class Tally:
     """Holds `state`, and `batches[kind][key1]...[keyn]`, lists of values not yet in it.
 
-    A batch is opened only for a kind that every state takes, or once the state has taken a value
-    of that kind under those keys. So a value that finds its batch is known to be good, and
-    appending it is all that `add` need do.
+    A batch is opened only once the state has taken a value of that kind under those keys. So a
+    value that finds its batch is known to be good, and appending it is all that `add` need do.
     """
 
-    tickets: tuple[Iterator[Any], Iterator[Any]]
+    tickets: _Tickets
     """Yield `batches` and `batches[float]`, once for each value that there is room for.
 
     That is the cheapest way to count. Floats cost the most to fold, so they skip a look-up.
@@ -53,38 +56,39 @@ class Tally:
         self.reduction = reduction
         self.depth, self.leaf = reduction.levels()
         self.state = reduction.start() if state is MISSING else state
-        self._sure_kinds = self.leaf.sure_types & self.leaf.batch_types
+        self._shape = loops.Shape.of(self.depth, self.leaf)
+        self.add: Callable[[Tally, Any], None] = _add_first
+        """`tally.add(tally, value)` adds one value. A method would cost one more call."""
         self.close_batches()
 
     def close_batches(self) -> None:
-        """Forget the batches, which must be empty."""
-        self.batches: dict[Any, Any] = {float: {}} if self.depth else {}
+        """Forget the batches, which must be empty, and issue tickets for new ones."""
+        self.batches: dict[Any, Any] = {}
+        if self.depth and self.leaf.can_batch(float):
+            self.batches[float] = {}
         self._conversions: dict[Any, type] = {}
         self._opened = 0
         self._issue_tickets()
 
-    def add(self, value: Any) -> None:
-        """Add any value straight to the state."""
-        self.state = self.reduction.add(self.state, value)
+    def make_room(self) -> _Tickets:
+        """Fold the waiting values, and return new tickets. Only the owner's thread may call it."""
+        self.settled()
+        self._issue_tickets()
+        return self.tickets
 
-    def add_and_open(self, keys: tuple[Any, ...], value: Any) -> None:
-        """Add a value under all its keys, and open a batch for more like it if there can be one."""
-        kind: Any = type(value)
-        for key in keys:
-            if type(key) not in PLAIN_KEYS:
-                break
-        else:  # The usual new key: the state need not see it until the batch is folded.
-            if kind in self._sure_kinds:
-                self._batch(kind, keys).append(value)
-                return
-        self.add((*keys, value) if keys else value)
-        kind = self.leaf.kind_of(value)
-        if not self.leaf.can_batch(kind):
-            if type(plain(value)) not in self.leaf.batch_types:
+    def open_batch(self, kind: Any, keys: tuple[Any, ...], value: Any) -> None:
+        """Open a batch, if there can be one, for more values like one that the state just took."""
+        if kind not in self.batches and not self.leaf.can_batch(kind):
+            if type(value := plain(value)) not in self.leaf.batch_types:
                 return
             # A NumPy scalar waits as it is, and is converted later.
-            self._conversions[kind] = type(plain(value))
-        self._batch(kind, map(as_key, keys))
+            self._conversions[kind] = type(value)
+        holder, name = self.batches, kind
+        for key in keys:
+            holder, name = holder.setdefault(name, {}), key if type(key) is str else as_key(key)
+        if name not in holder:
+            holder[name] = []
+            self._opened += 1
 
     def add_mapped(
         self,
@@ -94,27 +98,26 @@ class Tally:
     ) -> None:
         """See `Accumulator.add_mapped`."""
         feed = loops.RETURNED if values_in else loops.YIELDED
-        loops.bulk_loop(self, feed, atomic=True)(self, records, mapper, values_in)
+        loops.bulk_adder(self._shape, feed, True)(self, records, mapper, values_in)
 
     def add_all(self, values: Iterable[Any], atomic: bool = True) -> None:
-        """Add each value. With `atomic`, a map is added whole or not at all."""
-        loop = loops.bulk_loop(self, loops.GIVEN, atomic)
-        if self.depth == 1 and self.leaf.checks_late and not atomic:
+        """Add each value. Unless `atomic`, an error may leave a map half added, and draw more."""
+        leaf, loop = self.leaf, loops.bulk_adder(self._shape, loops.GIVEN, atomic)
+        late = leaf.checks_late and not atomic
+        if self.depth == 1 and late and not 0 < length_hint(values) < _FEW_MAPS:
             values = self._add_leading_maps(iter(values))
-        if self.depth or not _is_flat(values):
+        if self.depth or not (late or is_flat(values)):
             loop(self, values)
             return
-        # Nothing runs while a sequence is read, so a slice can be checked all at once.
-        sequence: Any = values
-        for start in range(0, len(sequence), _SLICE):
-            piece = sequence[start : start + _SLICE]
-            piece = piece.tolist() if hasattr(piece, "tolist") else list(piece)
+        for piece in pieces(values):
             kind = type(piece[0])
-            if self.leaf.checks_late and not atomic:
-                self.state = self.leaf.add_unchecked(self.state, piece)
-            elif kind in self.leaf.batch_types and [*map(type, piece)].count(kind) == len(piece):
-                self.leaf.check(self.state, piece[0])
-                self.state = self.leaf.add_batch(self.state, piece)
+            if kind not in leaf.batch_types:
+                loop(self, piece)
+            elif late:
+                self.state = leaf.add_unchecked(self.state, piece)
+            elif countOf(map(type, piece), kind) == len(piece):
+                leaf.check(self.state, piece[0])
+                self.state = leaf.add_batch(self.state, piece)
             else:
                 loop(self, piece)
 
@@ -127,12 +130,14 @@ class Tally:
         rest: Iterable[Any] = values
         stride, gathered = _STRIDE, 0
         for item in values:
-            if type(item) is not dict:
+            if (type(item) is not dict and type(item) not in DICTS) or (
+                size := len(item)
+            ) > _FEW_KEYS:
                 rest = chain([item], values)
                 break
             for key, value in item.items():
                 waiting[key].append(value)
-            stride -= len(item)
+            stride -= size
             if stride < 0:
                 if len(waiting) > _FEW_KEYS:
                     break
@@ -158,7 +163,6 @@ class Tally:
                 self._fold(self.state, self.batches[kind], self.depth, take)
             elif values := take(self.batches, kind):
                 self.state = self.leaf.add_batch(self.state, values)
-        self._issue_tickets()
         return self.state
 
     def _fold(self, table: _Table, batches: _Table, depth: int, take: _Take) -> _Table:
@@ -171,19 +175,15 @@ class Tally:
                 table[key] = add_batch(table[key] if key in table else start(), values)
         return table
 
-    def _batch(self, kind: Any, keys: Iterable[Any]) -> list[Any]:
-        holder, name = self.batches, kind
-        for key in keys:
-            holder, name = holder.setdefault(name, {}), key
-        if name not in holder:
-            holder[name] = []
-            self._opened += 1
-        batch: list[Any] = holder[name]
-        return batch
-
     def _issue_tickets(self) -> None:
         room = room_for(self._opened)
         self.tickets = repeat(self.batches, room), repeat(self.batches.get(float), room)
+
+
+def _add_first(tally: Tally, value: Any) -> None:
+    """Compile `add` only for a tally that uses it."""
+    tally.add = loops.single_adder(tally._shape)
+    tally.add(tally, value)
 
 
 def _occupied(holder: _Table) -> list[Any]:
@@ -206,8 +206,20 @@ def _convert_out(convert: type, holder: _Table, name: Any) -> list[Any]:
     return list(map(convert, _copy_out(holder, name)))
 
 
-def _is_flat(values: Any) -> bool:
-    """Whether `values` can be cut into slices of Python values."""
+def pieces(values: Any) -> Iterator[list[Any]]:
+    """`values` in lists of limited length."""
+    if is_flat(values):
+        for start in range(0, len(values), _SLICE):
+            piece = values[start : start + _SLICE]
+            yield piece.tolist() if hasattr(piece, "tolist") else list(piece)
+    else:
+        remaining = iter(values)
+        while piece := list(islice(remaining, _SLICE)):
+            yield piece
+
+
+def is_flat(values: Any) -> bool:
+    """Whether `values` can be cut into slices of Python values, with no code run to draw them."""
     if type(values) in (list, tuple, range, array):
         return True
     return (

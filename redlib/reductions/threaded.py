@@ -10,44 +10,23 @@ from __future__ import annotations
 import os
 import threading
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any, NamedTuple
+from typing import Any
 
-from redlib.reductions import loops
 from redlib.reductions.accumulator import one_value
 from redlib.reductions.base import BuiltIn
 from redlib.reductions.tally import Tally
 from redlib.reductions.values import MISSING, same
 
-# A fixed number of parameters makes the call a fifth cheaper than `*items` does. `local.batches`
-# and `local.floats` are the tickets of the thread's tally.
-_ADD = """
-def add({parameters}):
-    {gather}
-    try:
-        {usual}
-        next(local.batches)[kind_of(value)]{path}.append(value)
-        return
-    except StopIteration:
-        settle()
-    except (AttributeError, KeyError, TypeError):
-        pass
-    if value is MISSING:
-        add_items(*[key for key in ({keys}) if key is not MISSING])
-    else:
-        add_under(({keys}), value)
-"""
 
-_FLOATS = "if type(value) is float: next(local.floats){path}.append(value); return"
-
-
-class Variable(NamedTuple):
+class Variable:
     """A thread's variable. One object, so that a reader sees both fields of the same moment."""
 
-    value: Any
-    initial: Any
-    """What `value` is a copy of; MISSING once it has been set."""
+    def __init__(self, value: Any, initial: Any = MISSING) -> None:
+        self.value = value
+        self.initial = initial
+        """What `value` is a copy of; MISSING once it has been set."""
 
     def counts(self) -> bool:
         """Whether the thread has made it a value, by setting or changing it."""
@@ -61,7 +40,8 @@ class Part:
         self.lock = threading.RLock()
         self.tally = Tally(reduction)
         self.added = False
-        self.drained = False
+        self.ready = False
+        """Whether the owner has prepared it since it was made or drained."""
         self.variable: Variable | None = None
         self.watch: object = None
         self.threads = 1
@@ -78,7 +58,7 @@ class Part:
         """The state, leaving an empty one. The caller holds the lock."""
         state = self.tally.settled(by_owner=False)
         self.tally.state = self.tally.reduction.start()
-        self.drained = True
+        self.ready = False
         return state
 
     def put_back(self, state: Any) -> None:
@@ -97,8 +77,8 @@ class Parts:
     """The parts of all threads. Those of dead threads are folded together."""
 
     def __init__(self, reduction: BuiltIn[Any, Any, Any]) -> None:
-        self._reduction = reduction
-        self._local = threading.local()
+        self.reduction = reduction
+        self.local = threading.local()
         self.reset()
         _ALL.add(self)
 
@@ -109,14 +89,14 @@ class Parts:
         self._ended: list[Part] = []
         self._dead: list[Part] = []
         self._handed_out = False
-        self._local.__dict__.clear()
+        self.local.__dict__.clear()
 
     def own(self) -> Part:
         """The calling thread's part."""
-        local = self._local
+        local = self.local
         part: Part | None = getattr(local, "part", None)
         if part is None:
-            part, local.life = Part(self._reduction), _Life()
+            part, local.life = Part(self.reduction), _Life()
             ended, weak_part = self._ended, weakref.ref(part)
 
             def end(_: object) -> None:
@@ -129,7 +109,6 @@ class Parts:
                 self._retire()
                 self._living[part] = None
             local.part = part
-            self._renew(part.tally)
         return part
 
     def hand_out(self, part: Part, variable: Variable) -> Any:
@@ -140,36 +119,38 @@ class Parts:
         part.variable = variable
         return variable.value
 
-    def adder(self) -> Callable[..., None]:
-        """The function behind `Reducible.add`."""
-        depth, leaf = self._reduction.levels()
-        if depth > loops.MAX_DEPTH or not loops.has_batches(leaf):
-            return self._add_items
-        keys, path = loops.key_names(depth), loops.key_path(depth)
-        later = [f"key{level}=MISSING" for level in range(2, depth + 1)]
-        parameters = ", ".join(["key1", *later, "value=MISSING", "/"])
-        source = _ADD.format(
-            parameters=parameters if depth else "value, /, *more",
-            gather="" if depth else "if more: value = value, *more",
-            usual=_FLOATS.format(path=path) if depth and float in leaf.batch_types else "",
-            keys=keys,
-            path=path,
-        )
-        add: Callable[..., None] = loops.define(
-            "add",
-            source,
-            local=self._local,
-            kind_of=leaf.kind_of,
-            settle=self._settle,
-            add_items=self._add_items,
-            add_under=self._add_under,
-            MISSING=MISSING,
-            next=next,
-            type=type,
-            float=float,
-        )
-        add.__qualname__ = f"Reducible({self._reduction!r}).add"
-        return add
+    def add(self, *items: Any) -> None:
+        """`Reducible.add`, for any arguments."""
+        part = self.own()
+        with part.lock:
+            self.prepare(part)
+            part.tally.add(part.tally, one_value(items))
+            part.added = True
+
+    def add_piece(self, values: list[Any]) -> None:
+        """Add a short list of values, taking the lock once."""
+        part = self.own()
+        with part.lock:
+            self.prepare(part)
+            part.added = True
+            part.tally.add_all(values)
+
+    def prepare(self, part: Part) -> None:
+        """Make a part ready for its owner, who holds the lock, to add to."""
+        if part.ready:
+            return
+        # After a drain, the open batches vouch for values by a state that is gone. Only the owner
+        # may close them, since only it knows that it is not about to append to one.
+        part.tally.settled()
+        part.tally.close_batches()
+        self.local.batches, self.local.floats = part.tally.tickets
+        part.ready = True
+
+    def make_room(self) -> None:
+        """Fold the calling thread's waiting values."""
+        part = self.own()
+        with part.lock:
+            self.local.batches, self.local.floats = part.tally.make_room()
 
     def read(self) -> Any:
         """A new state with every value."""
@@ -189,17 +170,17 @@ class Parts:
             self._retire()
             dead, self._dead = self._dead, []
             undo.callback(self._dead.extend, dead)
-            state = self._reduction.start()
+            state = self.reduction.start()
             for part in [*dead, *self._living]:
                 locks.enter_context(part.lock)
                 taken = part.take()
                 undo.callback(part.put_back, taken)
-                state = self._reduction.merge(state, taken)
+                state = self.reduction.merge(state, taken)
             yield state
             undo.pop_all()
 
     def _merged(self, parts: Iterable[Part]) -> Any:
-        state = self._reduction.start()
+        state = self.reduction.start()
         for part in parts:
             state = part.merged_into(state)
         return state
@@ -217,42 +198,10 @@ class Parts:
             # A failure is for readers to meet, not for whichever new thread happens to be here.
             with suppress(Exception):
                 while len(dead) > 1 and dead[-2].threads <= dead[-1].threads:
-                    both = Part(self._reduction)
+                    both = Part(self.reduction)
                     both.tally.state = self._merged(dead[-2:])
                     both.threads = dead[-2].threads + dead[-1].threads
                     dead[-2:] = [both]
-
-    def _add_items(self, *items: Any) -> None:
-        part = self.own()
-        with part.lock:
-            self._ready(part).add(one_value(items))
-            part.added = True
-
-    def _add_under(self, keys: tuple[Any, ...], value: Any) -> None:
-        part = self.own()
-        with part.lock:
-            self._ready(part).add_and_open(keys, value)
-            part.added = True
-
-    def _settle(self) -> None:
-        part = self.own()
-        with part.lock:
-            part.tally.settled()
-            self._renew(part.tally)
-
-    def _ready(self, part: Part) -> Tally:
-        """The tally, for its owner to add to while holding the lock."""
-        if part.drained:
-            # The open batches vouch for values by a state that is gone. Only the owner may close
-            # them, since only it knows that it is not about to append to one.
-            part.tally.settled()
-            part.tally.close_batches()
-            self._renew(part.tally)
-            part.drained = False
-        return part.tally
-
-    def _renew(self, tally: Tally) -> None:
-        self._local.batches, self._local.floats = tally.tickets
 
 
 _ALL: weakref.WeakSet[Parts] = weakref.WeakSet()

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import math
 import sys
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from copy import deepcopy
+from datetime import date, datetime
 from decimal import Decimal
+from operator import is_
 from typing import Any, Final, cast
 
 
@@ -18,14 +21,16 @@ class _Missing:
 MISSING: Final[Any] = _Missing()
 
 # Types whose values are keys as they stand.
-PLAIN_KEYS: Final = frozenset({str, int, bytes, bool, type(None)})
-_IMMUTABLE: Final = PLAIN_KEYS | {float, Decimal}
+PLAIN_KEYS: Final = frozenset({str, int, bytes, bool, type(None), date, datetime})
+IMMUTABLE: Final = PLAIN_KEYS | {float, Decimal, frozenset}
+# Types of map whose entries are read as a dict's are.
+DICTS: Final = frozenset({dict, Counter, defaultdict})
 
 
 def plain(value: Any) -> Any:
     """The Python scalar that a NumPy scalar stands for; any other value as it is."""
-    numpy = sys.modules.get("numpy")
-    if not issubclass(type(value), getattr(numpy, "generic", ())):
+    kind = type(value)
+    if kind in IMMUTABLE or not issubclass(kind, getattr(sys.modules.get("numpy"), "generic", ())):
         return value
     if value.dtype.kind == "f":
         return float(value)
@@ -46,11 +51,13 @@ def as_key(key: Any) -> Any:
     """
     if type(key) in PLAIN_KEYS:
         return key
-    if isinstance(key, tuple | frozenset):
+    if type(key) is float:
+        return key if key == key else math.nan
+    if isinstance(key, (tuple, frozenset)):
         if PLAIN_KEYS.issuperset(map(type, key)):
             return key
         items = [as_key(item) for item in key]
-        if all(new is old for new, old in zip(items, key, strict=True)):
+        if all(map(is_, items, key)):
             return key
         return tuple(items) if isinstance(key, tuple) else frozenset(items)
     key = plain(key)
@@ -80,12 +87,12 @@ def is_collection(value: object) -> bool:
 def copied(value: Any) -> Any:
     """A copy that shares nothing mutable with `value`."""
     kind = type(value)
-    if kind in _IMMUTABLE:
+    if kind in IMMUTABLE:
         return value
     if kind is tuple:
-        return value if _IMMUTABLE.issuperset(map(type, value)) else tuple(map(copied, value))
+        return value if IMMUTABLE.issuperset(map(type, value)) else tuple(map(copied, value))
     if kind is list:
-        return [item if type(item) in _IMMUTABLE else copied(item) for item in value]
+        return value.copy() if IMMUTABLE.issuperset(map(type, value)) else list(map(copied, value))
     if kind is set:
         return value.copy()
     if kind is dict:

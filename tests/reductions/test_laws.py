@@ -28,6 +28,8 @@ def check(case, values, rounds=2):
         mapped.add_mapped(mapper, values, values_in)
         assert same(mapped.result(None), expected, case.tolerance), (reduction, values)
     shared = Reducible(reduction, any_order=True)
+    shared.add_all(iter(values))
+    assert same(shared.drain(None), expected, case.tolerance), (reduction, values)
     shared.add_all(values)
     saved = shared.drain_accumulator().to_bytes()
     reopened = pickle.loads(pickle.dumps(reduction.accumulator(saved)))
@@ -59,6 +61,9 @@ def test_long_runs_go_through_batches(case):
         assert same(case.reduction.reduce_all(run), expected, case.tolerance)
         by_key = MapUnion(case.reduction).reduce_all(("k", value) for value in run)
         assert same(by_key, {"k": expected}, case.tolerance)
+        shared = Reducible(MapUnion(case.reduction), any_order=True)
+        shared.add_all(("k", value) for value in run)
+        assert same(shared.reduce(), {"k": expected}, case.tolerance)
 
 
 @pytest.mark.parametrize("depth", [MAX_DEPTH, MAX_DEPTH + 1])

@@ -29,6 +29,7 @@ from redlib import (
     Reducible,
     SetIntersection,
     SetUnion,
+    SkipNone,
     Sum,
     Variance,
 )
@@ -74,6 +75,14 @@ def test_a_bad_value_fails_its_own_add():
     with pytest.raises(TypeError, match="cannot order"):
         least.add("k", 1.0)
     assert least.drain() == {"k": "a"}
+
+
+def test_a_rejected_add_does_not_rule_out_set():
+    total = Reducible(IntegerSum())
+    with pytest.raises(TypeError):
+        total.add("1")
+    total.set(2)
+    assert total.reduce() == 2
 
 
 def test_values_of_two_threads_that_do_not_mix_fail_the_reader():
@@ -219,9 +228,10 @@ def test_an_untouched_initial_is_not_a_value():
     assert least.reduce(default=None) is None
     least.set(least.get())
     assert least.reduce() == 5
-    mean = Reducible(FloatAverage(), initial=0.0)
-    mean.set(mean.reduction.reduce(mean.get(), 6))
-    assert mean.reduce() == 6
+    for reduction in FloatAverage(), SkipNone(FloatAverage()):
+        mean = Reducible(reduction, initial=0.0)
+        mean.set(reduction.reduce(mean.get(), 6))
+        assert mean.reduce() == 6
 
 
 def test_an_object_without_equality_as_initial():

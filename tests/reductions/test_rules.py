@@ -10,6 +10,7 @@ import statistics
 import subprocess
 import sys
 import tracemalloc
+from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 from random import Random
@@ -74,6 +75,9 @@ from tests.reductions.generators import INF, LEAVES, NAN
         ("Minimum()", [0.0, -0.0, 0.0], -0.0),
         ("FloatMaximum()", [-0.0, 0.0, -0.0], 0.0),
         ("FloatMaximum()", [1, 2], 2.0),
+        ("Maximum()", [-0.0, 0], 0),
+        ("Maximum()", [date(2024, 1, 2), date(2024, 1, 3), date(2024, 1, 1)], date(2024, 1, 3)),
+        ("Quantiles(0, 0.5, 1)", [0.0, -0.0, 0.0], [-0.0, 0.0, 0.0]),
         ("Minimum()", [(NAN, 1), (2, 2), (float("nan"), 0)], (2, 2)),
         ("Maximum()", ["\uffff", "𝄞"], "𝄞"),
         ("Largest(2)", [1.0, NAN, 3.0], [NAN, 3.0]),
@@ -121,6 +125,41 @@ def test_batched_float_sums_are_exact(spread):
         accumulator.add_all(values)
         terms = FloatSum().save(accumulator.state)
         assert sum(map(Fraction, terms)) == sum(map(Fraction, values))
+
+
+@pytest.mark.parametrize("scale", [1.0, 1e-199, 1e199, 2.0**-1070])
+def test_means_of_a_few_floats_are_rounded_once(scale):
+    random = Random(1)
+    kinds = [
+        lambda: round(random.uniform(-9, 9), 1),
+        lambda: 1 + random.randrange(4) * 2.0**-52,  # Many means are halfway between two floats.
+        lambda: random.choice([3.0, 3 * 2.0**-53, 2.0**-120, -(2.0**-120), 0.0]),
+    ]
+    for kind in kinds * 400:
+        values = [scale * kind() for _ in range(random.randint(2, 12))]
+        assert FloatAverage().reduce_all(values) == statistics.mean(values), values
+
+
+def test_floats_of_every_size_are_saved_exactly_and_without_fractions():
+    random = Random(1)
+    values = [math.ldexp(random.uniform(-1, 1), random.randint(-1074, 1023)) for _ in range(500)]
+    accumulator = FloatSum().accumulator()
+    for value in [*values, 1e308, 1e308, 1e308]:
+        accumulator.add(value)
+    terms = FloatSum().save(accumulator.state)
+    assert set(map(type, terms)) == {int, float}
+    assert sum(map(Fraction, terms)) == sum(map(Fraction, values)) + 3 * Fraction(1e308)
+
+
+def test_a_decimal_past_the_limit_fails_its_own_add():
+    shared, accumulator = redlib.Reducible(MapUnion(Sum())), MapUnion(Sum()).accumulator()
+    for add in shared.add, accumulator.add, lambda *pair: accumulator.add_all([pair]):
+        for _ in range(3):
+            add("k", Decimal("0.5"))
+        for huge in "1e10001", "0." + "1" * 10_001:
+            with pytest.raises(ValueError, match="exponent"):
+                add("k", Decimal(huge))
+    assert (shared.reduce(), accumulator.result()) == ({"k": Decimal("1.5")}, {"k": 3})
 
 
 def test_more_values_than_wait_at_once():

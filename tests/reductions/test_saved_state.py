@@ -159,6 +159,7 @@ def test_nesting_past_the_limit_is_refused():
         ("MapUnion(SetUnoin())", r"did you mean SetUnion\?\), at column 10"),
         ("Sum() Sum()", "expected the end"),
         ("Sum(1)", "column 1"),
+        ("MapUnion()", r"^MapUnion\(\) missing"),
         ("MapUnion(3)", "expected a reduction"),
         ("Largest(0)", "k must be"),
         ("Largest(k=1, 2)", "expected a named argument"),
