@@ -14,9 +14,6 @@ import org.apache.hadoop.yarn.server.MiniYARNCluster;
  *
  * <p>The minicluster's own configuration gives containers the submitter's class path, which would hide a jar that was
  * never shipped. So clients get only the addresses, and containers only Hadoop's jars.
- *
- * <p>Hadoop has no setting for where the shuffle service and application masters listen: they take a free port on every
- * interface, and are reached through localhost.
  */
 public final class MiniCluster {
     private static final List<String> ADDRESSES = List.of("fs.defaultFS", YarnConfiguration.RM_ADDRESS,
@@ -24,12 +21,12 @@ public final class MiniCluster {
 
     private MiniCluster() {}
 
-    /** Takes the folder, and the class path of containers. */
+    /** Takes the folder, the class path of containers, and an option for their JVMs. */
     public static void main(String[] arguments) throws Exception {
         PrintStream answer = System.out;
         System.setOut(System.err); // The daemons log there, and would stall once the pipe was full.
         try {
-            Configuration client = clientConf(start(new File("dfs")), arguments[1]);
+            Configuration client = clientConf(start(new File("dfs")), arguments[1], arguments[2]);
             try (OutputStream out = Files.newOutputStream(Path.of(arguments[0], "core-site.xml"))) {
                 client.writeXml(out);
             }
@@ -73,7 +70,7 @@ public final class MiniCluster {
         return yarn.getConfig();
     }
 
-    private static Configuration clientConf(Configuration cluster, String classPath) {
+    private static Configuration clientConf(Configuration cluster, String classPath, String option) {
         Configuration client = new Configuration(false);
         ADDRESSES.forEach(name -> client.set(name, cluster.get(name)));
         client.set("mapreduce.framework.name", "yarn");
@@ -86,7 +83,7 @@ public final class MiniCluster {
         client.setInt("mapreduce.client.submit.file.replication", 1);
         client.setInt("yarn.app.mapreduce.am.resource.mb", 1024);
         client.setInt("yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms", 100);
-        String quick = "-Xmx512m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+        String quick = "-Xmx512m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC " + option;
         for (String name : List.of("yarn.app.mapreduce.am.command-opts", "mapreduce.map.java.opts",
                 "mapreduce.reduce.java.opts")) {
             client.set(name, quick);

@@ -11,27 +11,34 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from redlib import (
     Combine,
     Count,
+    Each,
     FloatAverage,
     Hadoop,
     Job,
     JobError,
     Lines,
     MapUnion,
+    Spark,
     read_result,
 )
+from redlib.engines.cluster.output import Output
 from redlib.engines.hadoop import driver, jars
-from redlib.jvm import javac
+from redlib.jvm import JavaReduction, javac
 from redlib.jvm.runtime import CORE_JAR, java_home
+from tests.cluster.sockets import LOOPBACK, listening_addresses
 from tests.engines import mappers
 from tests.engines.scripts import wait_until_gone
 from tests.engines.suite import means, save, weather_lines
 from tests.hadoop.minicluster import class_path, minicluster, whole_hadoop, without_tests
+from tests.jvm.test_bridge import gcd_classes  # noqa: F401
+from tests.spark.sessions import users_session
 
 pytestmark = pytest.mark.slow
 
@@ -63,6 +70,8 @@ def hdfs(conf):
     def text(lines):
         return "".join(line + "\n" for line in lines).encode()
 
+    for folder in ("weather/2024", "readings", "pairs"):
+        call("make folder", f"hdfs:///{folder}")
     call("write", "hdfs:///weather/a.txt", text(LINES[:2000]))
     call("write", "hdfs:///weather/2024/_b [1],é.txt", text(LINES[2000:2500]))
     call("write", "hdfs:///weather/c.txt.gz", gzip.compress(text(LINES[2500:])))
@@ -91,12 +100,40 @@ def test_every_engine_reads_and_writes_hdfs(conf, hdfs, monkeypatch):
     assert len(hdfs("children", "hdfs:///weather")) == 4
 
 
-def test_a_compiled_job_needs_only_what_is_shipped(conf, hdfs, tmp_path):
+def test_spark_reads_and_writes_hdfs(conf, hdfs, monkeypatch):
+    monkeypatch.setenv("HADOOP_CONF_DIR", str(conf))
+    source = Lines("hdfs:///weather", split_size=20_000)
+    with users_session("local[2]", {}) as session:
+        for number, mapper in enumerate([mappers.readings, mappers.readings_in_python]):
+            folder, engine = f"hdfs:///spark/{number}", Spark(session)
+            Job(mapper, MEANS.reduction).write(source, folder, engine=engine)
+            assert sorted(read_result(folder)) == sorted(means(LINES).items())
+            assert engine.last_job.in_python == number * len(LINES)
+
+
+@pytest.mark.parametrize("last", ["a;1", "a;٣", "b;٣"], ids=["none", "a key of theirs", "its own"])
+def test_reducers_write_parts_unless_the_caller_holds_their_keys(conf, hdfs, last, monkeypatch):
+    monkeypatch.setenv("HADOOP_CONF_DIR", str(conf))
+    lines, folder = ["a;2", "c;1", last], f"hdfs:///direct/{last}"
+    with mock.patch.object(Output, "add_lines", autospec=True, side_effect=Output.add_lines) as spy:
+        MEANS.write(lines, folder, engine=Hadoop(properties={"mapreduce.framework.name": "local"}))
+    assert sorted(read_result(folder)) == sorted(means(lines).items())
+    assert spy.called == (last == "a;٣")
+    names = [url.rpartition("/")[2] for url, *_ in hdfs("children", folder)]
+    assert [name for name in names if not name.startswith("part-")] == ["_SUCCESS"]
+
+
+def test_a_compiled_job_needs_only_what_is_shipped(conf, hdfs, gcd_classes, tmp_path):  # noqa: F811
+    def measures(line):
+        station, temperature = line.split(";")
+        yield station, (float(temperature), 6 * len(line))
+
+    job = Job(measures, MapUnion(Each(FloatAverage(), JavaReduction("Gcd()", gcd_classes))))
     assert "redlib" not in (conf / "mapred-site.xml").read_text().replace(str(conf.parent), "")
     extra = ["local;1", "local;2"]
     source = Lines(["hdfs:///weather/*", save(tmp_path / "local.txt", extra)])
     engine = Hadoop(conf, reducers=2, queue="reports", python="/no/such/python")
-    MEANS.write(source, "hdfs:///means", engine=engine, split_size=20_000)
+    job.write(source, "hdfs:///means", engine=engine, split_size=20_000)
     counters = engine.last_job.counters
     assert engine.last_job.job_id.startswith("job_1")
     assert counters["Launched map tasks"] >= 3
@@ -104,7 +141,7 @@ def test_a_compiled_job_needs_only_what_is_shipped(conf, hdfs, tmp_path):
     assert counters["Records handed back"] >= 1
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HADOOP_CONF_DIR", str(conf))
-        assert dict(read_result("hdfs:///means")) == MEANS.run(source, engine="serial")
+        assert dict(read_result("hdfs:///means")) == job.run(source, engine="serial")
 
 
 def test_an_unknown_queue_is_named(conf):
@@ -149,8 +186,8 @@ def test_a_failing_task_gives_its_real_error(conf, hdfs):
     assert type(raised.value.__cause__) is ValueError
 
 
-def test_ctrl_c_kills_the_job(conf, tmp_path):
-    mark = tmp_path / "pid"
+def test_ctrl_c_kills_the_job_and_all_is_on_loopback(conf, tmp_path):
+    mark, addresses = tmp_path / "pid", set()
 
     def stall(_):
         mark.with_suffix(".part").write_text(str(os.getpid()))
@@ -160,12 +197,14 @@ def test_ctrl_c_kills_the_job(conf, tmp_path):
     def interrupt():
         while not mark.exists():
             time.sleep(0.05)
+        addresses.update(listening_addresses(os.getpid()))
         os.kill(os.getpid(), signal.SIGINT)
 
     threading.Thread(target=interrupt, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         Job(stall, Count()).run([1], engine=Hadoop(conf))
     wait_until_gone(int(mark.read_text()))
+    assert addresses == {LOOPBACK}
 
 
 @pytest.fixture(scope="module")

@@ -4,11 +4,11 @@ import os
 from contextlib import contextmanager
 from unittest import mock
 
-import psutil
 from pyspark import SparkContext
 from pyspark.sql import SparkSession
 
-LOOPBACK = "127.0.0.1"
+from tests.cluster import sockets
+from tests.cluster.sockets import LOOPBACK
 
 
 def stop_spark():
@@ -37,12 +37,5 @@ def users_session(master, settings, **environment):
         stop_spark()
 
 
-def spark_processes():
-    jvm = psutil.Process(SparkContext._gateway.proc.pid)
-    return [jvm, *jvm.children(recursive=True)]
-
-
 def listening_addresses():
-    sockets = (socket for process in spark_processes() for socket in process.net_connections())
-    listening = (socket.laddr.ip for socket in sockets if socket.status == psutil.CONN_LISTEN)
-    return {address.removeprefix("::ffff:") for address in listening}
+    return sockets.listening_addresses(SparkContext._gateway.proc.pid)
