@@ -22,12 +22,12 @@ class Serial(PythonEngine):
         return Explanation("serial", "asked for; it runs on the calling thread")
 
 
-def fold_slices(run: Run, slices: Iterable[Slice], pace: Pace) -> Iterator[tuple[int, float]]:
-    """Fold one slice at each step, and give its number of records and the mapper's seconds."""
+def fold_slices(run: Run, slices: Iterable[Slice], pace: Pace) -> Iterator[tuple[Slice, float]]:
+    """Fold one slice at each step, and give it with the seconds that took."""
     for piece in slices:
         began = perf_counter()
         run.fold(piece.read())
         seconds = perf_counter() - began
         pace.observe(len(piece), seconds)
         run.progress.advance(piece.size)
-        yield len(piece), seconds
+        yield piece, seconds

@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import threading
-import time
 
 import pytest
 
@@ -16,11 +15,15 @@ from redlib import (
     IntegerSum,
     Job,
     JobError,
+    Last,
     Lines,
     ListJoin,
     MapUnion,
     SetUnion,
 )
+from redlib.engines import processes, serial
+from redlib.engines.auto import trial
+from redlib.engines.base import Run
 from redlib.engines.jvm import Jvm
 from tests.engines import mappers
 from tests.engines.scripts import run_script
@@ -29,8 +32,31 @@ from tests.engines.suite import save
 HERE = os.getpid(), threading.get_ident()
 
 
+class Clock:
+    """The time as "auto" sees it. Only mapping moves it, so no choice depends on the machine."""
+
+    def __init__(self, monkeypatch):
+        self.now = 0.0
+        self.cost = lambda record: 0.01
+        fold = Run.fold
+
+        def timed_fold(run, items):
+            items = list(items)
+            self.now += sum(self.cost(each) for item in items for each in item.records)
+            fold(run, items)
+
+        monkeypatch.setattr(Run, "fold", timed_fold)
+        monkeypatch.setattr(trial, "_spent_before", {})
+        for module in (serial, trial):
+            monkeypatch.setattr(module, "perf_counter", lambda: self.now)
+
+
+@pytest.fixture(autouse=True)
+def clock(monkeypatch):
+    return Clock(monkeypatch)
+
+
 def slow(record):
-    time.sleep(0.01)
     return [record], {(os.getpid(), threading.get_ident())}
 
 
@@ -41,7 +67,8 @@ def run_slow(mapper, source, **options):
 
 def test_a_small_job_loads_no_pool_no_compiler_and_no_jvm(tmp_path):
     script = """
-        import sys
+        import sys, time
+        time.perf_counter = time.thread_time  # It stands still while the machine is busy elsewhere.
         from redlib import Job, MapUnion, IntegerSum
 
         print(Job(lambda n: (n % 2, n), MapUnion(IntegerSum())).run(range(1000))[1])
@@ -72,12 +99,22 @@ def test_a_record_keeps_its_place_after_the_move(tmp_path):
         run_slow(lambda line: slow(int(line)), Lines(path))
 
 
-def test_one_slow_first_record_does_not_start_a_pool():
-    def warming_up(number):
-        time.sleep(0.05 if number == 0 else 0)
-        return [number], {(os.getpid(), threading.get_ident())}
+def test_one_slow_first_record_does_not_start_a_pool(clock):
+    clock.cost = lambda number: 0.3 if number == 0 else 1e-6
+    assert run_slow(slow, range(1000))[1] == {HERE}
 
-    assert run_slow(warming_up, range(1000))[1] == {HERE}
+
+def test_a_job_too_short_for_a_pool_gets_one_when_it_is_run_in_a_loop(clock, monkeypatch):
+    monkeypatch.setattr(processes, "is_warm", lambda workers: False)
+    clock.cost = lambda record: 0.001
+    moved = [run_slow(slow, range(150))[1] != {HERE} for _ in range(6)]
+    assert (moved[0], moved[-1]) == (False, True)
+
+
+def test_keys_that_cost_more_to_bring_back_than_to_make_stay_here(clock):
+    clock.cost = lambda record: 5e-6
+    job = Job(lambda n: (n, os.getpid()), MapUnion(Last()))
+    assert set(job.run(range(200_000), workers=2).values()) == {os.getpid()}
 
 
 def test_a_mapper_that_writes_stays_here():
@@ -114,11 +151,12 @@ def test_what_cannot_be_looked_into_is_finished_here():
 
 
 def test_a_table_too_large_to_be_worth_shipping_stays_here():
-    table = bytes(500_000_000)
+    table = bytes(50_000_000)
     assert run_slow(lambda n: table and slow(n), range(80))[1] == {HERE}
 
 
 def sleepy_count():
+    Clock(pytest.MonkeyPatch())
     return len(run_slow(slow, range(100))[0])
 
 
@@ -133,7 +171,6 @@ class Owner:
 
 def test_keys_that_are_equal_only_to_themselves_still_group():
     def owned(owner):
-        time.sleep(0.01)
         return owner, 1
 
     owner = Owner()
@@ -170,11 +207,8 @@ def test_a_large_file_goes_straight_to_the_jvm(jvm_runs, tmp_path):
     assert "mappers.py" in in_python.compile_error
 
 
-def laborious(record):
-    total = 0
-    for step in range(2000):
-        total += step % 3
-    yield total + int(record)
+def number_in(record):
+    yield int(record)
 
 
 @pytest.mark.parametrize("kind", ["list", "generator", "file", "pipe"])
@@ -184,6 +218,6 @@ def test_a_long_job_moves_to_the_jvm_with_every_record_once(kind, jvm_runs, tmp_
     with subprocess.Popen(["cat", path], stdout=subprocess.PIPE) as cat:
         pipe = Lines(f"/dev/fd/{cat.stdout.fileno()}")
         source = {"list": lines, "generator": iter(lines), "file": Lines(path), "pipe": pipe}[kind]
-        result = Job(laborious, IntegerSum()).run(source, workers=1)
-    assert result == 1999 * 30_000 + sum(range(30_000))
+        result = Job(number_in, IntegerSum()).run(source, workers=1)
+    assert result == sum(range(30_000))
     assert len(jvm_runs) == 1

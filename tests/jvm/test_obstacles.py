@@ -10,11 +10,11 @@ from tests.engines.scripts import run_script
 SCRIPT = """
     import os, resource, tempfile
     from redlib import EngineError, Job, Lines, Sum
-    from redlib.engines import auto
+    from redlib.engines.auto import candidates
 
     os.environ.pop("REDLIB_JVM_OPTIONS", None)
     os.environ["REDLIB_CACHE"] = "cache"
-    auto._PLAINLY_LARGE["B"] = 1
+    candidates.PLAINLY_LARGE["B"] = 1
     with open("ones.txt", "w") as file:
         file.write("1\\n" * 100)
     {obstacle}
