@@ -9,11 +9,12 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from redlib.engines.errors import Failure, JobError
-from redlib.engines.fold import Folder, Mapper, merge_into
+from redlib.engines.fold import Folder, Mapper, merge_into, merge_state
 from redlib.engines.progress import Progress
 from redlib.sources import as_source
 
 if TYPE_CHECKING:
+    from redlib.engines.output.spill import Spill
     from redlib.reductions import Accumulator, Aggregation
     from redlib.sources.base import BadRecord, Batch, Source, Split
 
@@ -48,8 +49,8 @@ class Run:
         self.progress = Progress(source, progress)
         self.on_error = on_error
         self.split_size = split_size
-        self.after_merge: Callable[[], None] = lambda: None
-        """Called whenever `accumulator` has grown: `job.write` moves it to disk from here."""
+        self.spill: Spill | None = None
+        """Under `job.write`: moves `accumulator` to disk whenever it has grown too large."""
         self._splits: Iterator[Split[Any]] | None = None
         self._folder = Folder(mapper, reduction, self.report, keep_going=on_error is not None)
 
@@ -81,12 +82,18 @@ class Run:
     def fold(self, items: Iterable[Batch[Any] | BadRecord]) -> None:
         """Run the real mapper on these records, here, and report those that fail."""
         self._folder.fold(items)
-        self.after_merge()
+        self._relieve()
 
     def merge(self, later: Accumulator[Any, Any]) -> None:
         """Take in a worker's accumulator. If order matters, call this in input order."""
         merge_into(self.accumulator, later)
-        self.after_merge()
+        self._relieve()
+
+    def merge_saved(self, saved: Any) -> None:
+        """As `merge`, for a state in its saved form."""
+        if not (self.spill and self.spill.takes(saved)):
+            merge_state(self.accumulator, self.reduction.load(saved))
+            self._relieve()
 
     def report(self, failure: Failure) -> None:
         """Raise a failing record's `JobError`, or give it to `on_error`."""
@@ -94,6 +101,10 @@ class Run:
         if self.on_error is None:
             raise error
         self.on_error(error)
+
+    def _relieve(self) -> None:
+        if self.spill:
+            self.spill.relieve()
 
 
 class Explanation(str):

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
-from itertools import chain
-from operator import length_hint
+from operator import length_hint, sub
 from typing import TYPE_CHECKING, Any
 
 from redlib.engines.errors import Failure, JobError, describe
@@ -83,48 +83,53 @@ class Folder:
     def _fold_sound(self) -> dict[int, Exception]:
         """Fold the records that do not fail, each whole or not at all."""
         errors: dict[int, Exception] = {}
-        held: dict[int, list[Any]] = {}
-        for index, record in enumerate(self._records):
+        values: list[Any] = []
+        starts = [0]  # Those of record `n` are `values[starts[n] : starts[n + 1]]`.
+        mapper, yields = self._mapper, self._yields
+        for record in self._records:
             try:
-                given = self._mapper(record)
-                values = given if self._yields else self._values_in(given)
-                held[index] = list(map(_as_it_is_now, values))
+                for value in mapper(record) if yields else self._values_in(mapper(record)):
+                    try:
+                        hash(value)
+                    except TypeError:
+                        value = _as_it_is_now(value)
+                    values.append(value)
             except Exception as error:
-                errors[index] = error
-        if max(map(len, held.values()), default=0) <= 1:
-            self._fold_singles([index for index in held if held[index]], held, errors)
-        else:
-            self._fold_held(list(held), held, errors)
+                errors[len(starts) - 1] = error
+                del values[starts[-1] :]
+            starts.append(len(values))
+        if max(map(sub, starts[1:], starts), default=0) <= 1:
+            return errors | self._fold_singles(values, starts)
+        return errors | self._fold_halving(values, starts, 0, len(starts) - 1)
+
+    def _fold_singles(self, values: list[Any], starts: list[int]) -> dict[int, Exception]:
+        """A rejected value changes nothing, so records of one value need no trial."""
+        errors = {}
+        rest = iter(values)
+        while length_hint(rest):
+            try:
+                self.accumulator.add_all(rest)
+            except Exception as error:
+                rejected = len(values) - length_hint(rest) - 1
+                errors[bisect_right(starts, rejected) - 1] = error
         return errors
 
-    def _fold_singles(
-        self, indexes: list[int], held: dict[int, list[Any]], errors: dict[int, Exception]
-    ) -> None:
-        """A rejected value changes nothing, so a record of one value needs no trial."""
-        values = iter([held[index][0] for index in indexes])
-        while length_hint(values):
-            try:
-                self.accumulator.add_all(values)
-            except Exception as error:
-                errors[indexes[len(indexes) - length_hint(values) - 1]] = error
-
-    def _fold_held(
-        self, indexes: list[int], held: dict[int, list[Any]], errors: dict[int, Exception]
-    ) -> None:
-        """Fold these records' values, halving the range to find any that the reduction rejects."""
+    def _fold_halving(
+        self, values: list[Any], starts: list[int], first: int, end: int
+    ) -> dict[int, Exception]:
+        """Fold a range of records, and halve it to find any that the reduction rejects."""
         trial = self._reduction.accumulator()
         try:
-            trial.add_all(chain.from_iterable(map(held.__getitem__, indexes)))
+            trial.add_all(values[starts[first] : starts[end]])
         except Exception as error:
-            if len(indexes) <= 1:
-                errors.update(dict.fromkeys(indexes, error))
-                return
+            if end - first == 1:
+                return {first: error}
         else:
             merge_into(self.accumulator, trial)
-            return
-        middle = len(indexes) // 2
-        self._fold_held(indexes[:middle], held, errors)
-        self._fold_held(indexes[middle:], held, errors)
+            return {}
+        middle = (first + end) // 2
+        errors = self._fold_halving(values, starts, first, middle)
+        return errors | self._fold_halving(values, starts, middle, end)
 
     def _values_in(self, returned: Any) -> Iterable[Any]:
         """The values that a mapper gives by returning this."""
@@ -142,8 +147,12 @@ class Folder:
 
 def merge_into(total: Accumulator[Any, Any], later: Accumulator[Any, Any]) -> None:
     """Merge an accumulator of the same reduction, or of the copy of it that a worker had."""
+    merge_state(total, later.state)
+
+
+def merge_state(total: Accumulator[Any, Any], state: Any) -> None:
     twin = total.reduction.accumulator()
-    twin.state = later.state
+    twin.state = state
     try:
         total.merge(twin)
     except Exception as error:

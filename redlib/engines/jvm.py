@@ -56,7 +56,7 @@ class Jvm(PythonEngine):
     def fold(self, run: Run) -> None:
         bounded = isinstance(run.reduction, MapUnion)
         with self._mapped(run, _TABLE_BYTES if bounded else None) as java:
-            _merge_saved(run, java.save())
+            run.merge_saved(java.save())
 
     @contextmanager
     def _mapped(self, run: Run, table_bytes: int | None) -> Iterator[LocalRun]:
@@ -164,7 +164,7 @@ class _Feeder:
 
     def _settle_chunk(self, chunk: Chunk[Any], mapped: Mapped) -> None:
         for saved in mapped.given_up:
-            _merge_saved(self._run, saved)
+            self._run.merge_saved(saved)
         began = time.perf_counter()
         self._run.fold(chain.from_iterable(starmap(chunk.replay, mapped.handed_back)))
         self._replay_seconds += time.perf_counter() - began
@@ -186,14 +186,8 @@ def _finish(run: Run, java: LocalRun) -> Any:
             # Most likely there were no values, and Python has the answer or the error for that.
             if error.out_of_memory:
                 raise
-    _merge_saved(run, java.save())
+    run.merge_saved(java.save())
     return run.accumulator.result()
-
-
-def _merge_saved(run: Run, saved: object) -> None:
-    accumulator = run.reduction.accumulator()
-    accumulator.state = run.reduction.load(saved)
-    run.merge(accumulator)
 
 
 def _describe(error: KernelError) -> str:

@@ -98,7 +98,7 @@ class Witness(Generic[Record]):
             taken.append(item)
             if type(item) is kind:
                 self._rows.append(item)
-                self._copies.append(item.copy())
+                self._copies.append(kind.copy(item))
         return taken
 
     def check(self) -> None:

@@ -28,6 +28,7 @@ from redlib import (
     SetUnion,
 )
 from redlib.engines.errors import RemoteError
+from redlib.engines.pool import dealer
 from tests.engines import mappers
 from tests.engines.scripts import run_script, start_script, wait_until_gone
 from tests.engines.suite import EngineSuite, means, save, weather_lines
@@ -106,20 +107,19 @@ def test_a_failure_does_not_wait_for_other_workers(engine):
         time.sleep(0 if number == 1 else 0.2)
         return 1 // (number - 1)
 
-    began = time.monotonic()
+    # To finish even the first split would take longer than any test is given.
     with pytest.raises(JobError, match="index 1: ZeroDivisionError"):
-        Job(stall, Count()).run(range(100_000), engine=engine, workers=2)
-    assert time.monotonic() - began < 60  # One split alone would take over two minutes.
+        Job(stall, Count()).run(range(100_000), engine=engine, workers=2, split_size=10_000)
 
 
 @pytest.mark.parametrize("engine", POOLS)
-def test_the_first_bad_record_is_the_one_named(engine):
+def test_the_first_bad_record_is_the_one_named(engine, monkeypatch):
     def fail(number):
         time.sleep(0.1 if number == 0 else 0)
         raise ValueError(number)
 
+    monkeypatch.setattr(dealer, "_GRACE_SECONDS", None)
     job = Job(fail, Count())
-    Job(abs, Count()).run(range(50), engine=engine, workers=2)
     with pytest.raises(JobError, match="index 0"):
         job.run(range(4), engine=engine, workers=2)
 

@@ -12,7 +12,7 @@ from fractions import Fraction
 import pytest
 
 from redlib import Count, Job, JobError, Last, ListJoin, MapUnion, read_result
-from redlib.engines.output import write
+from redlib.engines.output import spill
 from tests.engines.scripts import start_script
 
 RESULT = {
@@ -99,7 +99,7 @@ def test_keys_that_went_to_disk_meet_again_in_order(engine, tmp_path, monkeypatc
         yield [key, float(key)][number % 60 // 30], [number]
         yield (float("nan"), "in a tuple"), [number]
 
-    monkeypatch.setattr(write, "KEYS_IN_MEMORY", 5)
+    monkeypatch.setattr(spill, "KEYS_IN_MEMORY", 5)
     job = Job(keyed, MapUnion(ListJoin()))
     job.write(range(120), tmp_path / "out", engine=engine, split_size=10)
     written = sorted(read_result(tmp_path / "out"), key=lambda entry: (len(entry[1]), entry[1]))
@@ -110,9 +110,20 @@ def test_keys_that_went_to_disk_meet_again_in_order(engine, tmp_path, monkeypatc
     assert "_temporary" not in names
 
 
+def test_keys_from_java_and_from_python_meet_on_disk(tmp_path, monkeypatch):
+    def keyed(line):
+        yield (float(line), "k"), 1
+
+    monkeypatch.setattr(spill, "KEYS_IN_MEMORY", 5)
+    lines = [*map(str, range(10, 20)), "nan", "1_0", "1_1", "nan"]  # Java hands two back.
+    Job(keyed, MapUnion(Count())).write(lines, tmp_path / "out", engine="jvm")
+    counts = sorted((str(key), count) for (key, _), count in read_result(tmp_path / "out"))
+    assert counts == [*((f"{n}.0", 1 + (n < 12)) for n in range(10, 20)), ("nan", 2)]
+
+
 def test_memory_does_not_follow_the_keys(tmp_path, monkeypatch):
-    monkeypatch.setattr(write, "KEYS_IN_MEMORY", 2000)
-    monkeypatch.setattr(write, "BUCKETS", 31)
+    monkeypatch.setattr(spill, "KEYS_IN_MEMORY", 2000)
+    monkeypatch.setattr(spill, "BUCKETS", 31)
     job = Job(lambda number: (f"{number:0500}", 1), MapUnion(Count()))
     job.write(range(3000), tmp_path / "warm", engine="serial")
     tracemalloc.start()

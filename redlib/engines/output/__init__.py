@@ -1,1 +1,1 @@
-"""`job.write`: `parts` is the stored format, and `write` makes the folder in bounded memory."""
+"""`job.write`: `parts` is the format, `write` makes the folder, and `spill` bounds the memory."""

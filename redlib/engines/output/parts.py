@@ -51,9 +51,15 @@ def entries(result: Any) -> Iterable[tuple[Any, Any]]:
 def write_part(file: IO[bytes], items: Iterable[tuple[Any, Any]]) -> None:
     """Write keys and their finished values, one pair to a line."""
     for key, value in items:
-        line = f'{{"key": {_encode(_to_json(key))}, "value": {_encode(_to_json(value))}}}\n'
+        line = f'{{"key": {_as_text(key)}, "value": {_as_text(value)}}}\n'
         # A lone surrogate has no UTF-8, and its backslash form is JSON's own escape for it.
         file.write(line.encode(errors="backslashreplace"))
+
+
+def _as_text(value: Any) -> str:
+    if type(value) in (int, float) and abs(value) < 1e18:  # Spares setting up an encoder.
+        return repr(value)
+    return _encode(value if type(value) is str else _to_json(value))
 
 
 def read_result(folder: str | os.PathLike[str]) -> Iterator[tuple[Any, Any]]:

@@ -1,4 +1,4 @@
-"""`job.write` on this machine. Keys beyond a cap wait on disk, spread over buckets by hash."""
+"""Makes the folder of `job.write` on this machine, whole or not at all."""
 
 from __future__ import annotations
 
@@ -12,16 +12,12 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from redlib.engines.fold import merge_into
 from redlib.engines.output.parts import entries, part_name, success_text, write_part
-from redlib.engines.shipping import pickling
+from redlib.engines.output.spill import Spill
 from redlib.reductions import MapUnion
 
 if TYPE_CHECKING:
     from redlib.engines.base import Run
-
-KEYS_IN_MEMORY = 200_000
-BUCKETS = 251
 
 
 def write_result(compute: Callable[[], Any], folder: str) -> None:
@@ -33,9 +29,9 @@ def write_folded(run: Run, fold: Callable[[Run], None], folder: str) -> None:
     """Write what `fold` leaves in the run's accumulator, in bounded memory for a `MapUnion`."""
 
     def results() -> Iterator[Any]:
-        spill = _Spill(run, os.path.join(folder, "_temporary"))
-        if isinstance(run.reduction, MapUnion):
-            run.after_merge = spill.relieve
+        spill = Spill(run, os.path.join(folder, "_temporary"))
+        if type(run.reduction) is MapUnion:
+            run.spill = spill
         fold(run)
         yield from spill.results()
 
@@ -91,45 +87,3 @@ def _before_termination(clean_up: Callable[[], None]) -> Iterator[None]:
     finally:
         if signal.getsignal(signal.SIGTERM) is terminate:
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
-
-
-class _Spill:
-    """A bucket is a file of partial states in input order, and all of a key's are in one."""
-
-    def __init__(self, run: Run, folder: str) -> None:
-        self._run = run
-        self._folder = folder
-
-    def relieve(self) -> None:
-        if len(self._run.accumulator.state) >= KEYS_IN_MEMORY:
-            self._spill()
-
-    def results(self) -> Iterator[Any]:
-        if not os.path.exists(self._folder):
-            yield self._run.accumulator.result()
-            return
-        self._spill()
-        for name in sorted(os.listdir(self._folder)):
-            yield self._merged(os.path.join(self._folder, name))
-        os.rmdir(self._folder)
-
-    def _spill(self) -> None:
-        buckets: list[dict[Any, Any]] = [{} for _ in range(BUCKETS)]
-        for key, state in self._run.take_accumulator().state.items():
-            buckets[hash(key) % BUCKETS][key] = state
-        os.makedirs(self._folder, exist_ok=True)
-        for index, bucket in enumerate(buckets):
-            if bucket:
-                part = self._run.reduction.accumulator()
-                part.state = bucket
-                data = pickling.dumps(part)
-                with open(os.path.join(self._folder, f"{index:03d}"), "ab") as file:
-                    file.write(len(data).to_bytes(8) + data)
-
-    def _merged(self, path: str) -> Any:
-        total = self._run.reduction.accumulator()
-        with open(path, "rb") as file:
-            while length := file.read(8):
-                merge_into(total, pickling.loads(file.read(int.from_bytes(length))))
-        os.remove(path)
-        return total.result()

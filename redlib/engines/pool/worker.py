@@ -29,7 +29,7 @@ class Outcome(NamedTuple):
 
 
 class Task:
-    """Consecutive splits, to be folded by one worker."""
+    """Consecutive splits, to be folded by one worker. Without `keep_going`, a failure ends it."""
 
     def __init__(
         self,
@@ -49,16 +49,6 @@ class Task:
         return Outcome(self._folder.accumulator, self._failures, perf_counter() - began)
 
 
-def fold_splits(
-    mapper: Mapper,
-    reduction: Aggregation[Any, Any, Any],
-    splits: Iterable[Split[Any]],
-    keep_going: bool,
-) -> Outcome:
-    """Fold splits in order. Without `keep_going`, stop at the first failing record."""
-    return Task(mapper, reduction, splits, keep_going)()
-
-
 class Order(NamedTuple):
     """What every task of one run on other processes carries."""
 
@@ -73,14 +63,14 @@ _opened: dict[bytes, tuple[Mapper, Aggregation[Any, Any, Any], Watch]] = {}
 
 
 def fold_pickled(order: Order, splits: bytes) -> bytes:
-    """`fold_splits` from and to pickles, for a process that keeps the mapper between tasks."""
+    """A `Task` from and to pickles, for a process that keeps the mapper between tasks."""
     mapper, reduction, watch = _opened.get(order.run_id) or _open(order)
     try:
         unpickled = pickling.loads(splits)
     except Exception as error:
         raise NotPortableError(f"a worker could not load a record ({describe(error)})") from error
     try:
-        outcome = fold_splits(mapper, reduction, unpickled, order.keep_going)
+        outcome = Task(mapper, reduction, unpickled, order.keep_going)()
     finally:
         for stream in filter(None, (sys.stdout, sys.stderr)):
             stream.flush()

@@ -107,10 +107,12 @@ def find_table(lines: list[str], options: Options, path: str) -> Table | None:
         )
     text = "".join(lines[first.start : first.end])
     has_header = options.header is None or options.header is True
-    body = ["".join(lines[row.start : row.end]) for row in (rest if has_header else reading.rows)]
-    padded = (has_header and _is_padded(text, reading.delimiter)) or (
-        len(body) > 1 and all(_is_padded(row, reading.delimiter) for row in body)
-    )
+    body = rest if has_header else reading.rows
+
+    def is_padded(row: SampleRow) -> bool:
+        return _is_padded("".join(lines[row.start : row.end]), reading.delimiter)
+
+    padded = (has_header and is_padded(first)) or (len(body) > 1 and all(map(is_padded, body)))
     dialect = Dialect(reading.delimiter, options.quote, padded)
     if options.header is False:
         options = options._replace(header=tuple(str(n + 1) for n in range(len(first.cells))))
