@@ -117,7 +117,7 @@ def test_any_text_gives_pythons_number_or_error_or_is_handed_back(memory, name, 
 
 def test_splits_match_pythons(memory):
     rng = random.Random(4)
-    splits = runtime("Splits")
+    splits, cutting = runtime("Splits"), runtime("Fields")
     for _ in range(1500):
         text = "".join(rng.choices("aab;; \té\u00a0語\u3000𝄞", k=rng.choice((3, 30, 200))))
         limit = rng.choice((-1, -1, 0, 1, 5))
@@ -131,14 +131,15 @@ def test_splits_match_pythons(memory):
         separator = rng.choice(("aa", "; ", "é", "a;a"))
         fields = splits.on(memory.java, view, memory.java.pushText(separator.encode()), limit)
         assert memory.read_all(fields) == text.split(separator, limit)
-        first = outcome(splits.first, memory.java, view, ord(";"))
-        if ";" in text:
-            rest = splits.after(view, first)
-            assert (memory.read(first), ";", memory.read(rest)) == text.partition(";")
-            last = outcome(splits.last, memory.java, rest, ord(";"))
-            assert last == (rest if text.count(";") == 1 else ValueError)
-        else:
-            assert first is ValueError
+        wanted = rng.choice((1, 3, 12, 13, 2**31 - 1))
+        cuts, parts = cutting.cut(memory.java, view, ord(";"), wanted), text.split(";")
+        assert cutting.count(memory.java, cuts) == len(parts)
+        for index in (0, rng.randrange(min(wanted, 20)), *[-1] * (wanted > len(parts))):
+            if index < len(parts):
+                assert memory.read(cutting.get(memory.java, view, cuts, index)) == parts[index]
+            else:
+                with pytest.raises(runtime("Raised")):
+                    cutting.get(memory.java, view, cuts, index)
 
 
 def test_white_space_is_what_python_says(memory):

@@ -69,19 +69,28 @@ def _map_method(module: Module, expressions: Expressions) -> tuple[Outputs, list
     statements = Statements(expressions, outputs, declared, shared, leave)
     lines = [f"{record} = {from_cell('records[index]', module.record.type)};"]
     lines += statements.block(body)
-    steps = ", ".join(["index++", *outputs.after_record])
-    loop = [f"{statements.record_label}for (; index < to && ready(); {steps}) {{"]
-    loop += [*indented(lines), "}"]
-    ending = indented(["stoppedAt(index);", *outputs.after_batch])
-    block = ["int index = from;", *outputs.before_batch]
-    block += ["try {", *indented(loop), "} finally {", *ending, "}"]
-    head = ["@Override", "protected void mapRecords(long[] records, int from, int to) {"]
     counters = {loop.index for loop in walk(body) if isinstance(loop, For)}
     fields = [
         f"private {'int' if each in counters else java_type(each.type)} {expressions.code(each)};"
         for each in shared
     ]
-    return outputs, [*head, *indented(block), "}", *statements.methods, *([""] if fields else []), *fields]
+    method = _loop_over_records(lines, statements.record_label, outputs)
+    return outputs, [*method, *statements.methods, *([""] if fields else []), *fields]
+
+
+def _loop_over_records(lines: list[str], label: str, outputs: Outputs) -> list[str]:
+    steps = ", ".join(["index++", *outputs.after_record])
+    body = [
+        "int index = from;",
+        *outputs.before_batch,
+        "try {",
+        *indented([f"{label}for (; index < to && ready(); {steps}) {{", *indented(lines), "}"]),
+        "} finally {",
+        *indented(["stoppedAt(index);", *outputs.after_batch]),
+        "}",
+    ]
+    head = "protected void mapRecords(long[] records, int from, int to) {"
+    return ["@Override", head, *indented(body), "}"]
 
 
 def _constants(captured: list[Captured], expressions: Expressions) -> tuple[list[str], list[str]]:

@@ -26,7 +26,7 @@ public final class Bitmap {
         Arrays.fill(flags, start & ~63, start, (byte) 0);
         Arrays.fill(flags, end, end + Memory.SLACK, (byte) 0);
         flag(bytes, flags, start, end, (byte) value);
-        if (isZero(flags, start, end)) {
+        if (firstFlag(flags, start, end) == end) {
             return false;
         }
         pack(flags, bits, (start & ~63) >>> 3, end + Memory.SLACK >>> 3);
@@ -41,14 +41,16 @@ public final class Bitmap {
         }
     }
 
-    static boolean isZero(byte[] bytes, int start, int end) {
+    /** The place of the first byte that is not 0, or {@code end}. */
+    static int firstFlag(byte[] flags, int start, int end) {
         for (int at = start; at < end; at += ZEROS.length) {
             int length = Math.min(ZEROS.length, end - at);
-            if (!Arrays.equals(bytes, at, at + length, ZEROS, 0, length)) {
-                return false;
+            int found = Arrays.mismatch(flags, at, at + length, ZEROS, 0, length);
+            if (found >= 0) {
+                return at + found;
             }
         }
-        return true;
+        return end;
     }
 
     private static void pack(byte[] flags, byte[] bits, int firstWord, int endWord) {

@@ -13,6 +13,7 @@ public final class Utf8 {
     private static final int AFTER_F4 = 48;
     private static final int STRETCH = 32;
     private static final int TILE = 1 << 14;
+    private static final int WINDOW = 128;
     private static final long[] NEXT = new long[256];
 
     static {
@@ -34,66 +35,64 @@ public final class Utf8 {
         allow(AFTER_F4, 0x80, 0x8F, TWO_LEFT);
     }
 
-    // A tile's bytes, and the same one place back.
-    private final byte[] tile = new byte[TILE];
-    private final byte[] previous = new byte[TILE];
+    private final byte[] tile = new byte[TILE + 1];
+    /** The tile one place back, and then its flags. */
+    private final byte[] flags = new byte[TILE + 1];
 
-    /** As {@link #isValid}, and quicker for a long text whose characters have one or two bytes. */
+    public static boolean isValid(byte[] bytes, int start, int end) {
+        long state = WHOLE;
+        int at = skipAscii(bytes, start, end);
+        for (; at <= end - Long.BYTES; at += Long.BYTES) {
+            state = step(state, Words.get(bytes, at));
+        }
+        for (; at < end; at++) {
+            state = NEXT[bytes[at] & 0xFF] >>> state & 63;
+        }
+        return state == WHOLE;
+    }
+
+    /** As {@link #isValid}, for a long text. The automaton sees only what is not plainly one or two bytes long. */
     public boolean isValidBlock(byte[] bytes, int start, int end) {
         for (int at = skipAscii(bytes, start, end); at < end; at = skipAscii(bytes, at, end)) {
-            int length = Math.min(TILE - 1, end - at);
-            for (int back = 0; back < 3 && at + length < end && bytes[at + length] < -64; back++) {
-                length--;
-            }
-            if (!hasOnlyShortCharacters(bytes, at, length) && !isValid(bytes, at, at + length)) {
-                return false;
+            int length = boundary(bytes, at + Math.min(TILE, end - at), end) - at;
+            System.arraycopy(bytes, at, tile, 0, length);
+            System.arraycopy(bytes, at, flags, 1, length);
+            tile[length] = 0;
+            flags[0] = 0;
+            flagOddPairs(tile, flags, length + 1);
+            for (int odd = Bitmap.firstFlag(flags, 0, length + 1); odd <= length;) {
+                int stop = boundary(tile, Math.min(odd + WINDOW, length), length);
+                if (!isValid(tile, Math.max(0, odd - 1), stop)) {
+                    return false;
+                }
+                odd = Bitmap.firstFlag(flags, stop == length ? stop + 1 : stop, length + 1);
             }
             at += length;
         }
         return true;
     }
 
-    private boolean hasOnlyShortCharacters(byte[] bytes, int start, int length) {
-        System.arraycopy(bytes, start, tile, 0, length);
-        System.arraycopy(bytes, start, previous, 1, length);
-        tile[length] = 0;
-        previous[0] = 0;
-        flagOthers(tile, previous, length + 1);
-        return Bitmap.isZero(previous, 0, length + 1);
+    /** The start of the character that a position is in. */
+    private static int boundary(byte[] bytes, int position, int end) {
+        int at = position;
+        while (at < end && at > position - 3 && bytes[at] < (byte) 0xC0) {
+            at--;
+        }
+        return at;
     }
 
-    /** Replaces each earlier byte by a flag. The JIT turns this loop into vector instructions. */
-    private static void flagOthers(byte[] bytes, byte[] earlier, int count) {
+    /**
+     * Flags each byte that, with the one before it, cannot be in a text of one- and two-byte characters. The JIT turns
+     * this loop into vector instructions.
+     */
+    private static void flagOddPairs(byte[] bytes, byte[] before, int count) {
         for (int i = 0; i < count; i++) {
-            // Each term has its answer in bit 7: is a lead byte, is a continuation, and is not C2 to DF.
-            int first = earlier[i];
-            int leads = first & first + 0xC0;
+            // Each of these has its answer in bit 7.
+            int leads = before[i] & before[i] + 0xC0;
+            int notC2ToDf = before[i] + 0x3E | ~(before[i] + 0x20);
             int continues = bytes[i] & bytes[i] + 0x40;
-            earlier[i] = (byte) ((leads ^ continues | leads & (first + 0x3E | ~(first + 0x20))) & 0x80);
+            before[i] = (byte) ((leads ^ continues | leads & notC2ToDf) & 0x80);
         }
-    }
-
-    public static boolean isValid(byte[] bytes, int start, int end) {
-        long state = WHOLE;
-        int at = start;
-        while (at <= end - STRETCH) {
-            if (state == WHOLE) {
-                at = skipTwoByteText(bytes, skipAscii(bytes, at, end), end);
-            }
-            // Longer characters tend to come together, so the automaton keeps on while it meets them.
-            for (long longLeads = 1; longLeads != 0 && at <= end - STRETCH; at += STRETCH) {
-                longLeads = 0;
-                for (int offset = 0; offset < STRETCH; offset += Long.BYTES) {
-                    long word = Words.get(bytes, at + offset);
-                    state = step(state, word);
-                    longLeads |= word & word << 1 & word << 2 & Words.FLAGS;
-                }
-            }
-        }
-        for (; at < end; at++) {
-            state = NEXT[bytes[at] & 0xFF] >>> state & 63;
-        }
-        return state == WHOLE;
     }
 
     private static int skipAscii(byte[] bytes, int start, int end) {
@@ -106,23 +105,6 @@ public final class Utf8 {
             }
         }
         return at;
-    }
-
-    /** Passes valid characters of one or two bytes, as European and Middle Eastern text has, and stops between two. */
-    private static int skipTwoByteText(byte[] bytes, int start, int end) {
-        int last = start + Math.min(end - start - Long.BYTES, 1 << 13);
-        long wanted = 0;
-        int at = start;
-        for (; at <= last; at += Long.BYTES) {
-            long word = Words.get(bytes, at);
-            long leads = word & word << 1;
-            long notTwoByte = word << 2 | ~((word & 0x1E * Words.ONES) + ~Words.FLAGS);
-            if (((word ^ leads ^ (leads << 8 | wanted) | leads & notTwoByte) & Words.FLAGS) != 0) {
-                break;
-            }
-            wanted = leads >>> 56;
-        }
-        return at - (int) (wanted >>> 7);
     }
 
     private static long step(long from, long word) {
