@@ -27,5 +27,5 @@ def returns_unchanged(value: Any) -> bool:
             return returns_unchanged("".join(value))
         return kinds <= _ALWAYS or all(map(returns_unchanged, value))
     if kind is datetime:
-        return value.tzinfo is None or type(value.tzinfo) is timezone
+        return not value.fold and type(value.tzinfo) in (timezone, type(None))
     return kind in _ALWAYS or (kind is Decimal and value.is_finite())
