@@ -46,7 +46,7 @@ def main(argv: Sequence[str] | None = None, only: tuple[ModuleType, str] | None 
         if arguments.traceback:
             raise
         warn(describe(error, arguments))
-        return _FAILED
+        return int(arguments.failed)
     return status or 0
 
 
@@ -59,9 +59,9 @@ def _parse(argv: list[str]) -> argparse.Namespace:
 
 def _parse_for(command: ModuleType, name: str, argv: list[str]) -> argparse.Namespace:
     parser = _Parser(prog=name, description=command.__doc__)
+    parser.set_defaults(execute=command.execute, failed=_FAILED)
     command.add_arguments(parser)
     parser.add_argument("--traceback", action="store_true", help="show where an error came from")
-    parser.set_defaults(execute=command.execute)
     parse = parser.parse_args if "--" in argv else parser.parse_intermixed_args
     return parse(argv)
 

@@ -69,6 +69,10 @@ class _Scanner:
         def place(position: int) -> LinePlace:
             return first.down(text.count("\n", 0, position))
 
+        def not_json(position: int, reason: str) -> CommandError:
+            shown = text[position : position + 40].partition("\n")[0]
+            return CommandError(f"{place(position)}: not JSON at {shown!r}: {reason}")
+
         values, starts, end = [], [], 0
         while found := _NOT_SPACE.search(text, end):
             try:
@@ -76,12 +80,11 @@ class _Scanner:
             except json.JSONDecodeError as error:
                 if error.pos == len(text) and not is_end:
                     break
-                at = place(min(error.pos, len(text) - 1))
-                raise CommandError(f"{at}: not JSON: {error.msg}") from error
+                raise not_json(min(error.pos, len(text) - 1), error.msg) from error
             except (ValueError, RecursionError) as error:
                 raise CommandError(f"{place(found.start())}: {error}") from error
             if text[end] not in " \t\n" and text[end - 1] not in "]}":
-                raise CommandError(f"{place(end)}: not JSON: text after a value")
+                raise not_json(end, "text after a value")
             values.append(value)
             starts.append(found.start())
         self._texts, self._start = [text[end:]] if found else [], place(end)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from redlib import cli
 from redlib.cli import jobs
+from redlib.cli.destination import destination
 from redlib.cli.messages import CommandError, printable
 from redlib.cli.tables import Shape
 from redlib.compiler.java.names import Names, camel_case
@@ -49,7 +50,8 @@ def execute(arguments: Namespace) -> None:
             raise CommandError(f"{path} is not generated code; move it, or choose a folder with -o")
     os.makedirs(arguments.output, exist_ok=True)
     for path, data in paths.items():
-        path.write_bytes(data)
+        with destination(str(path)) as file:
+            file.buffer.write(data)
         print(printable(str(path)))
 
 

@@ -54,7 +54,7 @@ def execute(arguments: Namespace) -> None:
     for file in expand(with_standard_input(arguments.files or ["-"])):
         batches = read_values(file, encoding, _takes_decimals(reduction))
         is_json_lines = format_suffix(file.path) in (".jsonl", ".ndjson")
-        for values, place in batches if is_json_lines else _spread(batches, reduction):
+        for values, place in _spread(batches, reduction, is_json_lines):
             _add(accumulator, reduction, values, place)
     try:
         result = accumulator.result()
@@ -80,19 +80,24 @@ def _add(
         raise
 
 
-def _spread(batches: Iterator[Batch[Any]], reduction: object) -> Iterator[_Values]:
+def _spread(
+    batches: Iterator[Batch[Any]], reduction: object, is_json_lines: bool
+) -> Iterator[_Values]:
     """A file that is one array holds many values, unless the array is itself fit to be one."""
     batches = (batch for batch in batches if batch.records)
     match first := list(islice(batches, 2)):
-        case [Batch([list(items)], place)] if _are_values(items, reduction):
+        case [Batch([list(items)], place)] if _are_values(items, reduction, is_json_lines):
             yield items, lambda at: f"{place(0)}, index {at}"
         case _:
             yield from chain(first, batches)
 
 
-def _are_values(items: list[Any], reduction: object) -> bool:
+def _are_values(items: list[Any], reduction: object, is_json_lines: bool) -> bool:
     reduction = _leaf(reduction)
-    if isinstance(reduction, MapUnion | MapIntersection | MapDifference):
+    takes_maps = isinstance(reduction, MapUnion | MapIntersection | MapDifference)
+    if is_json_lines:  # An object cannot be the key of a pair.
+        return takes_maps and types_of(items) == {dict}
+    if takes_maps:
         return all(isinstance(item, list | dict | None) for item in items)
     if isinstance(reduction, Each):
         return all(isinstance(item, list | None) for item in items)

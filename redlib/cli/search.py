@@ -7,8 +7,9 @@ from argparse import ArgumentParser, Namespace
 from typing import TextIO
 
 from redlib.cli.destination import destination
+from redlib.cli.inputs import with_standard_input
 from redlib.cli.json_text import to_json
-from redlib.cli.messages import CommandError, describe, positive, printable, warn
+from redlib.cli.messages import CommandError, positive, printable, warn
 from redlib.cli.output import write_table
 from redlib.job import Job
 from redlib.reductions import ListJoin
@@ -24,6 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.usage = (
         "%(prog)s [options] PATTERN PATH...\n       %(prog)s [options] -e PATTERN PATH..."
     )
+    parser.set_defaults(failed=_TROUBLE)
     add = parser.add_argument
     add("operands", nargs="*", metavar="PATH", help="a file, a glob, or a folder of .pdf files")
     add("-e", "--regexp", action="append", default=[], metavar="PATTERN", help="may be repeated")
@@ -31,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-i", "--ignore-case", action="store_true")
     add("-w", "--word-regexp", action="store_true", help="match whole words only")
     add("-E", "--extended-regexp", action="store_true", help="patterns are regular expressions")
+    add("-r", "-n", "-H", dest="implied", action="store_true", help="as for grep; always on")
     add("--password", metavar="TEXT", help="for locked files; or set REDLIB_PDF_PASSWORD")
     add("--timeout", type=positive, default=20, metavar="SECONDS", help="for one page")
     add("--engine", default="threads", metavar="E", help="as for redlib run")
@@ -40,33 +43,29 @@ def add_arguments(parser: ArgumentParser) -> None:
     only = group.add_mutually_exclusive_group().add_argument
     only("-c", "--count", action="store_true", help="the total for each pattern")
     only("--index", action="store_true", help="the files and pages for each pattern")
+    only("-l", "--files-with-matches", action="store_true", help="only the files' names")
     only("--context", type=int, default=40, metavar="N", help="characters on each side of a hit")
     group.add_argument("--json", action="store_true", help="as one JSON value")
 
 
 def execute(arguments: Namespace) -> int:
-    try:
-        patterns, paths = _patterns_and_paths(arguments)
-        present = list(filter(_is_present, paths))
-        if not present:
-            return _TROUBLE
-        results = search(
-            patterns,
-            present,
-            ignore_case=arguments.ignore_case,
-            whole_words=arguments.word_regexp,
-            regex=arguments.extended_regexp,
-            context=None if arguments.count or arguments.index else arguments.context,
-            password=arguments.password or os.environ.get("REDLIB_PDF_PASSWORD"),
-            timeout=arguments.timeout,
-            engine=arguments.engine,
-            workers=arguments.workers,
-        )
-    except Exception as error:  # The usual status of 1 would mean that nothing was found.
-        if arguments.traceback:
-            raise
-        warn(describe(error, arguments))
+    patterns, paths = _patterns_and_paths(arguments)
+    present = list(filter(_is_present, paths))
+    if not present:
         return _TROUBLE
+    shows_hits = not (arguments.count or arguments.index or arguments.files_with_matches)
+    results = search(
+        patterns,
+        present,
+        ignore_case=arguments.ignore_case,
+        whole_words=arguments.word_regexp,
+        regex=arguments.extended_regexp,
+        context=arguments.context if shows_hits else None,
+        password=arguments.password or os.environ.get("REDLIB_PDF_PASSWORD"),
+        timeout=arguments.timeout,
+        engine=arguments.engine,
+        workers=arguments.workers,
+    )
     with destination() as file:
         _write(results, arguments, file)
     for notice in results.notices:
@@ -84,12 +83,14 @@ def _patterns_and_paths(arguments: Namespace) -> tuple[list[str], list[str]]:
         patterns, paths = paths[:1], paths[1:]
     if not paths:
         raise CommandError("give a pattern and at least one path (see redlib search --help)")
-    return patterns, paths
+    if not patterns:
+        warn("there are no patterns")
+    return patterns, with_standard_input(paths)
 
 
 def _read_patterns(path: str) -> list[str]:
     job: Job[str, list[str]] = Job(lambda line: [line.strip()] if line.strip() else [], ListJoin())
-    return job.run(Lines("/dev/stdin" if path == "-" else path), engine="serial")
+    return job.run(Lines(with_standard_input([path])), engine="serial")
 
 
 def _is_present(path: str) -> bool:
@@ -102,7 +103,11 @@ def _is_present(path: str) -> bool:
 
 
 def _write(results: Results, arguments: Namespace, file: TextIO) -> None:
-    if arguments.json:
+    if arguments.files_with_matches:
+        paths = sorted({path for files in results.index.values() for path in files})
+        lines = [to_json(paths)] if arguments.json else map(printable, paths)
+        file.writelines(f"{line}\n" for line in lines)
+    elif arguments.json:
         hits = [hit._asdict() for hit in results.hits]
         chosen = results.counts if arguments.count else results.index if arguments.index else hits
         print(to_json(chosen), file=file)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from redlib.job import Job, JobError
 from redlib.reductions import IntegerSum, ListJoin, MapUnion
 from redlib.search.finder import Excerpt, Finder
-from redlib.sources.pdf import PageInContext, PdfError, PdfPages
+from redlib.sources.pdf import PageInContext, PagePlace, PdfError, PdfPages
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -91,20 +91,22 @@ def search(
     """
     finder = Finder(patterns, ignore_case, whole_words, regex, context)
     pages = PdfPages(paths, password=password, neighbours=True, timeout=timeout)
-    notices: list[Notice] = []
+    unread: dict[tuple[str, str], list[int]] = defaultdict(list)
 
     def skip(error: JobError) -> None:
-        if not isinstance(error.__cause__, PdfError):
+        if not (isinstance(error.__cause__, PdfError) and isinstance(error.place, PagePlace)):
             raise error
-        path = str(error.path)
-        where = str(error.place).removeprefix(path).removeprefix(", ")
-        notices.append(Notice(path, f"{where}: {error.__cause__}".removeprefix(": "), True))
+        unread[error.place.path, str(error.__cause__)] += error.place.numbers()
 
     found = search_job(finder).run(
         pages, engine=engine, workers=workers, progress=progress, on_error=skip
     )
+    notices = [
+        Notice(path, f"{_page_list(numbers)}: {reason}" if numbers else reason, True)
+        for (path, reason), numbers in unread.items()
+    ]
     for path, blank in found.pop(_NO_TEXT, {}).items():
-        notices.append(Notice(path, f"no text on {_page_list(sorted(blank))}", False))
+        notices.append(Notice(path, f"no text on {_page_list(blank)}", False))
     return _results({pattern: found.get(pattern, {}) for pattern in finder.patterns}, notices)
 
 
@@ -125,12 +127,13 @@ def _results(found: dict[str, dict[str, dict[int, Any]]], notices: list[Notice])
     return Results(dict(counts), index, hits, sorted(notices, key=lambda notice: notice.path))
 
 
-def _page_list(numbers: list[int]) -> str:
+def _page_list(pages: Iterable[int]) -> str:
     """
     >>> _page_list([1, 2, 3, 7])
     'pages 1-3, 7'
     """
-    present = set(numbers)
+    present = set(pages)
+    numbers = sorted(present)
     firsts = [number for number in numbers if number - 1 not in present]
     lasts = [number for number in numbers if number + 1 not in present]
     runs = (f"{a}-{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True))

@@ -46,6 +46,9 @@ class PagePlace(NamedTuple):
     """0 stands for the whole file."""
     pages: int = 1
 
+    def numbers(self) -> range:
+        return range(self.number, self.number + self.pages) if self.number else range(0)
+
     def __str__(self) -> str:
         if self.pages > 1:
             return f"{self.path}, pages {self.number}-{self.number + self.pages - 1}"

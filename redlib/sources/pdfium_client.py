@@ -128,9 +128,10 @@ class _Client:
         pages |= {index: text for index, text in self._last_pages.items() if index in wanted}
         missing = [index for index in wanted if index not in pages]
         self._send(("trace" if tracing else "read", document.timeout, *missing))
+        damaged = PdfError("damaged page")  # Pages in a row that share an error fail as one record.
         for index in missing:
             text = self._receive(document.timeout)
-            pages[index] = PdfError("damaged page") if text is None else text
+            pages[index] = damaged if text is None else text
         self._last_pages = {index: pages[index] for index in wanted[-2:]}
 
     def close(self) -> None:

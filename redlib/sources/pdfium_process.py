@@ -64,9 +64,8 @@ class PageText:
     def __init__(self, handle: object) -> None:
         self._handle = handle
         count = max(pdfium.FPDFText_CountChars(handle), 0)
-        buffer = (
-            ctypes.c_ushort * (2 << count.bit_length())
-        )()  # ctypes makes a type for each size.
+        size = 2 << count.bit_length()  # A power of two, since ctypes makes a type for each size.
+        buffer = (ctypes.c_ushort * size)()
         units = max(pdfium.FPDFText_GetText(handle, 0, count, buffer) - 1, 0)
         self._text = str(memoryview(buffer)[:units], "utf-16", "replace")
         self._has_pairs = len(self._text) != units

@@ -42,6 +42,23 @@ def test_values_are_merged(reduce, spec, text, result):
     assert reduce(spec, text, "--json") == (0, result + "\n", "")
 
 
+def test_json_lines_are_values_even_if_there_is_one(reduce):
+    assert reduce("Count()", "[1, 2]", name="in.jsonl").out == "1\n"
+    assert reduce("MapUnion(Sum())", '[{"a": 1}, {"a": 2}]', name="in.jsonl").out == "a\t3\n"
+
+
+@pytest.mark.parametrize("odd", ["1.5", "NaN", "[1]", "1" + "0" * 400, '"=x"'])
+def test_a_long_table_with_one_odd_value(reduce, odd):
+    text = "".join(f"[{number}, {odd if number == 5000 else -number}]\n" for number in range(9000))
+    rows = reduce("MapUnion(Last())", text).out.splitlines()
+    assert rows[4999:5002] == ["4999\t-4999", "5000\t" + odd.strip('"'), "5001\t-5001"]
+    assert (len(rows), rows[-1]) == (9000, "8999\t-8999")
+    whole = json.loads(reduce("MapUnion(Last())", text, "--json").out)
+    assert whole["5000"] == ("NaN" if odd == "NaN" else json.loads(odd))
+    top = reduce("MapUnion(Last())", text, "--top", "2").out.split()[::2]
+    assert top == (["0", "1"] if odd == "NaN" else ["5000", "0"])
+
+
 def test_values_longer_than_a_block_keep_their_lines(reduce):
     value = json.dumps({str(number): number for number in range(20_000)}, indent=1)
     assert json.loads(reduce("MapUnion(Sum())", value * 2, "--json").out)["19999"] == 39998
@@ -58,9 +75,11 @@ def test_values_longer_than_a_block_keep_their_lines(reduce):
         ("Sum()", "1\n1,5", "line 2: not JSON"),
         ("Count()", '1\n{"a":\n', "line 2: not JSON"),
         ("Count()", "[" * 100_000, "line 1"),
-        ("Average()", "", "Average()"),
+        ("Average()", "", "no values, and Average() needs some"),
+        ("Sum()", "1\n" * 300_000 + "null", "line 300001: Sum()"),
+        ("Sum()", "1\n// two", "line 2: not JSON at '// two'"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_errors_name_the_place(reduce, spec, text, message):
     status, out, err = reduce(spec, text)

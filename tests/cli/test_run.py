@@ -116,6 +116,12 @@ def test_standard_input_and_a_closed_pipe(redlib):
     assert process.returncode == 141
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_full_disk_names_the_file(redlib):
+    outcome = redlib("run", "jobs.py", "words.txt", "-o", "/dev/full")
+    assert outcome == (1, "", "redlib: /dev/full: No space left on device\n")
+
+
 def test_a_terminal_gets_aligned_columns_and_no_escapes(redlib):
     Path("words.txt").write_text("\x1b[2J 漢字 " + "é " * 10, encoding="utf-8")
     ours, theirs = pty.openpty()

@@ -47,6 +47,12 @@ def test_patterns_from_a_file_as_windows_saves_it(redlib_search, tmp_path):
     assert (status, output) == (0, "fox\t1\nowl\t2\nelk\t0\n")
 
 
+def test_the_habits_of_grep(redlib_search):
+    assert redlib_search("-rnH", "fox", "b.pdf") == redlib_search("fox", "b.pdf")
+    assert redlib_search("-l", "-e", "owl", "-e", "tea", "*.pdf")[1] == "a.pdf\nb.pdf\n"
+    assert redlib_search("-l", "--json", "fox", "*.pdf")[1] == '["b.pdf"]\n'
+
+
 def test_index(redlib_search):
     _, output, _ = redlib_search("--index", "--json", "-e", "owl", "-e", "e", "*.pdf")
     assert json.loads(output) == {"owl": {"a.pdf": [1], "b.pdf": [1]}, "e": {"a.pdf": [1, 2, 3]}}

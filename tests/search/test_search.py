@@ -95,6 +95,14 @@ def test_what_was_not_searched_is_said(tmp_path):
     ]
 
 
+def test_pages_that_a_file_only_claims_are_one_notice(tmp_path):
+    path = pdf(tmp_path / "a.pdf", "owl", "owl")
+    path.write_bytes(path.read_bytes().replace(b"/Count 2 ", b"/Count 500 "))
+    results = search("owl", path)
+    assert results.counts == {"owl": 2}
+    assert [notice.message for notice in results.notices] == ["pages 3-500: damaged page"]
+
+
 def test_twenty_files_on_four_threads(tmp_path):
     for number in range(20):
         pdf(tmp_path / f"{number}.pdf", "owl")

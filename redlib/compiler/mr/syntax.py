@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 from redlib.compiler.mr.layout import laid_out
 from redlib.compiler.mr.source import Node, ProgramError, ProgramText
 from redlib.compiler.mr.tokens import classified
+from redlib.jvm.javac import cache_folder
 
 MAX_DEPTH = 150
 """Of the tree, in which each operator of a chain is a level."""
@@ -53,9 +55,18 @@ class _KeepAnnotations:
 
 @cache
 def _parser() -> Lark:
+    """Its tables take longer to build than a small job to run, so they are kept for the user."""
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    folder = cache_folder()
+    with suppress(OSError):  # Lark goes on without a cache that it cannot read or write.
+        folder.mkdir(parents=True, exist_ok=True)
     return Lark(
-        grammar, parser="lalr", lexer="basic", propagate_positions=True, postlex=_KeepAnnotations()
+        grammar,
+        parser="lalr",
+        lexer="basic",
+        propagate_positions=True,
+        postlex=_KeepAnnotations(),
+        cache=str(folder / "mr-grammar"),
     )
 
 
