@@ -91,7 +91,7 @@ class Witness(Generic[Record]):
         first = taken[0]
         if type(first) not in _FIXED:
             self._looks.append(Look(first))
-        kind = type(first)
+        kind: Any = type(first)
         if kind not in (dict, list) or len(first) > _MOST_IN_A_ROW:
             return taken + list(islice(self._items, count - 1))
         for item in islice(self._items, count - 1):
