@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from redlib.compiler.errors import CompileError
+from redlib.compiler.ir.last_bits import match_python
 from redlib.compiler.ir.tidy import tidy
 from redlib.compiler.ir.types import layout
 from redlib.compiler.java.printer import print_java
@@ -15,7 +17,10 @@ from redlib.compiler.python.data import encode
 from redlib.compiler.python.mapper import lower_mapper
 from redlib.reductions import as_aggregation
 
-__all__ = ["CompileError", "Program", "compile_mapper"]
+__all__ = ["CompileError", "Program", "Target", "compile_mapper"]
+
+Target = Literal["local", "cluster", "standalone"]
+"""Where a class runs: in this process, in tasks that hand records back to it, or with no Python."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class Program:
 
 
 def compile_mapper(
-    mapper: Callable[..., Any], reduction: Any, examples: Collection[Any]
+    mapper: Callable[..., Any], reduction: Any, examples: Collection[Any], target: Target = "local"
 ) -> Program:
     """Compile a mapper for records like the examples, or raise `CompileError`. Starts no JVM."""
     aggregation = as_aggregation(reduction)
@@ -43,6 +48,8 @@ def compile_mapper(
     try:
         module = lower_mapper(mapper, aggregation, examples)
         module.body = tidy(module.body)
+        if target != "standalone":
+            match_python(module, has_libm=target == "local" and os.name == "posix")
         name, source = print_java(module)
     except (TooLargeError, RecursionError):
         raise CompileError(

@@ -8,14 +8,16 @@ from redlib.compiler import CompileError, compile_mapper
 from redlib.jvm import javac, runtime
 
 if TYPE_CHECKING:
-    from redlib.compiler import Program
+    from redlib.compiler import Program, Target
     from redlib.engines.base import Run
 
 
-def compile_run(run: Run) -> Program | CompileError | runtime.JavaUnavailableError:
+def compile_run(
+    run: Run, target: Target = "local"
+) -> Program | CompileError | runtime.JavaUnavailableError:
     """The run's mapper as Java, or what prevents that. Starts no JVM."""
     try:
-        program = compile_mapper(run.mapper, run.reduction, run.source.examples())
+        program = compile_mapper(run.mapper, run.reduction, run.source.examples(), target)
     except CompileError as error:
         return error
     obstacle = runtime.obstacle() or javac.obstacle()

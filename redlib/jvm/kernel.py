@@ -7,6 +7,7 @@ import pickle
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from redlib.jvm import libm
 from redlib.jvm.javac import cached_jar, compile_jar
 from redlib.jvm.runtime import java_class
 from redlib.jvm.values import returns_unchanged
@@ -70,6 +71,7 @@ class LocalRun:
 
     def __init__(self, plan: bytes, workers: int, table_bytes: int | None) -> None:
         self._class = java_class("redlib.kernel.LocalRun")
+        libm.bind()
         self._run = self._class(plan, workers, table_bytes or 2**63 - 1)
 
     def submit(

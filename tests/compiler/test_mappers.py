@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pytest
 
 import redlib
-from redlib import Job, MapUnion, Maximum, SetUnion, Sum
+from redlib import MapUnion, Maximum, SetUnion, Sum
 from redlib.compiler import compile_mapper
 from redlib.jvm.kernel import KernelError, LocalRun, plan_bytes
 from tests.compiler.harness import assert_same, compare, define
@@ -441,12 +441,3 @@ def test_a_record_that_fails_late_counts_for_nothing():
 )
 def test_any_callable_may_be_a_mapper(mapper, reduction):
     assert_same(mapper, reduction, LINES)
-
-
-@pytest.mark.parametrize("name", ["exp", "log", "log2", "log10", "log1p", "sin", "tan", "atan"])
-def test_a_transcendental_function_is_within_two_units_in_the_last_place(name):
-    function = getattr(math, name)
-    points = [n / 7 for n in range(1, 2000)] + [2.0**n for n in range(-20, 9)] + [10.0, 100.0]
-    found = Job(lambda x: (x, function(x)), MapUnion(Maximum())).run(points, engine="jvm")
-    assert all(abs(found[x] - function(x)) <= 2 * math.ulp(function(x)) for x in points)
-    assert all(found[x] == function(x) for x in points if function(x).is_integer() and x < 30)

@@ -187,6 +187,8 @@ class Module:
     name: str
     record: Var
     body: list[Stmt]
+    places: dict[str, Location | None] = field(default_factory=dict)
+    """Where each of `LIBM` is first used."""
 
     def captured(self) -> list[Captured]:
         found = (node for node in expressions_in(self.body) if isinstance(node, Captured))

@@ -49,9 +49,13 @@ _SIGNATURES = {
         int.step: int int int -> int
         int.to_float int.exact_float: int -> float
         int.compare_float: int float -> float
-        float.add float.subtract float.multiply float.copysign float.atan2: float float -> float
-        float.rounding_error: float float -> float
-        float.negate float.abs float.atan float.tanh: float -> float
+        float.add float.subtract float.multiply float.copysign: float float -> float
+        float.rounding_error float.compensated: float float -> float
+        float.negate float.abs: float -> float
+        math.exp math.expm1 math.log math.log2 math.log10 math.log1p: float -> float
+        math.sin math.cos math.tan math.asin math.acos math.atan: float -> float
+        math.sinh math.cosh math.tanh: float -> float
+        math.atan2: float float -> float
         float.is_nan float.is_infinite float.is_finite float.is_integer: float -> bool
         number.pack: float bool -> number
         number.value: number -> float
@@ -121,7 +125,7 @@ _SIGNATURES = {
         float.square: float -> float
         float.power math.fmod: float float -> float
         float.round_to: float int -> float
-        math.exp math.expm1: float -> float
+        libm.power libm.square libm.gap: float float -> float
         decimal.round: decimal int bool -> decimal
         decimal.parse: text -> decimal
         chars.ord: text -> int
@@ -137,8 +141,8 @@ _SIGNATURES = {
         int.range_length: int int int -> int
         float.divide float.floor_divide float.modulo: float float -> float
         float.truncate float.floor float.ceil float.round: float -> int
-        math.sqrt math.log math.log2 math.log10 math.log1p: float -> float
-        math.sin math.cos math.tan math.asin math.acos: float -> float
+        math.sqrt: float -> float
+        math.checked: float float -> float
         parse.to_int: text -> int
         parse.to_float: text -> float
         chars.get: text int -> text
@@ -174,3 +178,10 @@ def _parse() -> dict[str, Operation]:
 
 
 OPERATIONS = _parse()
+
+TRANSCENDENTAL = [
+    op for op, each in OPERATIONS.items() if op.startswith("math.") and not each.effect
+]
+LIBM = {"float.power": "libm.power"} | {op: op.replace("math.", "libm.") for op in TRANSCENDENTAL}
+"""Operations whose last bit is the target's own, and the twin of each that has Python's."""
+OPERATIONS |= {LIBM[op]: OPERATIONS[op] for op in TRANSCENDENTAL}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from redlib.compiler.ir.nodes import Call, Captured, Const, Expr, Var
-from redlib.compiler.ir.operations import OPERATIONS
+from redlib.compiler.ir.operations import LIBM, OPERATIONS, TRANSCENDENTAL
 from redlib.compiler.ir.tidy import negation
 from redlib.compiler.ir.types import BOOL, Type, kind, layout, parts
 from redlib.compiler.java.names import Names, camel_case, character, literal
@@ -13,6 +13,7 @@ _CLASSES = {
     "int": "Ints",
     "float": "Floats",
     "math": "Maths",
+    "libm": "Libm",
     "decimal": "Decimals",
     "number": "Cells",
     "optional": "Cells",
@@ -37,7 +38,7 @@ _TYPES = {
     "cases": "Cases",
     "translation": "Translation",
 }
-_WITHOUT_MEMORY = {"int", "float", "math", "decimal", "number", "optional"}
+_WITHOUT_MEMORY = {"int", "float", "math", "libm", "decimal", "number", "optional"}
 
 _OPERATORS = {
     "eq": "{} == {}",
@@ -68,9 +69,11 @@ _PREFIXES = {"not": "!", "int.invert": "~"}
 _CALLS = {
     "require": "Usual.require({})",
     "float.abs": "Math.abs({})",
-    "float.atan": "Math.atan({})",
-    "float.tanh": "Math.tanh({})",
-    "float.atan2": "Math.atan2({}, {})",
+    **{op: op.capitalize() + "({})" for op in TRANSCENDENTAL},
+    **{LIBM[op]: LIBM[op].capitalize() + "(Libm.ifBound({}))" for op in TRANSCENDENTAL},
+    "math.log2": "Maths.log2({})",
+    "math.atan2": "Math.atan2({}, {})",
+    "libm.atan2": "Libm.atan2(Libm.ifBound({}), {})",
     "float.copysign": "Math.copySign({}, Floats.ordinary({}))",
     "float.is_nan": "Double.isNaN({})",
     "float.is_infinite": "Double.isInfinite({})",

@@ -17,7 +17,7 @@ from typing import NamedTuple, NoReturn
 from redlib.compiler.errors import Location
 from redlib.compiler.ir import nodes
 from redlib.compiler.ir.nodes import Assign, Block, Break, Const, Expr, Label, Stmt, Var
-from redlib.compiler.ir.operations import OPERATIONS, Effect
+from redlib.compiler.ir.operations import LIBM, OPERATIONS, Effect
 from redlib.compiler.ir.types import BOOL, INT, NONE, Scalar, Tuple, Type, join_all
 from redlib.compiler.python.builder import Builder, DeadEnd, Facts
 from redlib.compiler.python.conversions import held, mixed, spread, store
@@ -76,6 +76,7 @@ class Flow(Builder, ABC):
         """The functions that are being inlined."""
         self.place: Callable[[], Location | None] = lambda: None
         """Where in the user's source the compiler is."""
+        self.places: dict[str, Location | None] = {}
         self.unordered_loops = 0
         """How many loops over a set have been written."""
         self.unordered_depth = 0
@@ -97,6 +98,8 @@ class Flow(Builder, ABC):
         self.env = {key: binding for key, binding in self.env.items() if key.scope != scope}
 
     def call(self, op: str, *args: Expr, type: Type | None = None) -> Expr:
+        if op in LIBM:
+            self.places.setdefault(op, self.place())
         if OPERATIONS[op].effect >= Effect.RAISES:
             for handler in self.handlers:
                 self.arrive(handler)

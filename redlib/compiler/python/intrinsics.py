@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
+from redlib.compiler.ir.nodes import Const, Expr
 from redlib.compiler.ir.types import parts
 from redlib.compiler.python import comparisons, maths
 from redlib.compiler.python.conversions import as_float, constant, expect, present
@@ -92,6 +93,17 @@ def is_int(flow: Flow, value: Value) -> Value:
 @_intrinsic
 def rounding_error(flow: Flow, left: Value, right: Value) -> Value:
     return flow.call("float.rounding_error", as_float(flow, left), as_float(flow, right))
+
+
+@_intrinsic
+def compensated(flow: Flow, total: Value, lost: Expr) -> Value:
+    """A sum with what it lost to rounding, which for anything but a float is nothing."""
+    if isinstance(lost, Const):
+        return total
+    if isinstance(total := present(flow, total), Mixed):
+        return Mixed(expect(flow, compensated(flow, total.value, lost), "float"), total.is_int)
+    real = expect(flow, total, "float")
+    return flow.call("float.compensated", real, lost, type=real.type)
 
 
 @_intrinsic

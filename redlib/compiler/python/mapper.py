@@ -55,4 +55,4 @@ def _lower(mapper: Callable[..., Any], reduction: Reduction, record: Var, facts:
         if isinstance(statement, Refuse):
             raise statement.error
     check_emits([statement for statement in statements if isinstance(statement, Emit)], reduction)
-    return Module(name, record, body)
+    return Module(name, record, body, flow.places)

@@ -6,6 +6,8 @@ import math
 from collections.abc import Callable
 from functools import partial, reduce
 
+from redlib.compiler.ir.nodes import Expr
+from redlib.compiler.ir.operations import TRANSCENDENTAL
 from redlib.compiler.ir.types import FLOAT, Sequence
 from redlib.compiler.python.conversions import (
     as_float,
@@ -40,28 +42,20 @@ def _on_int(op: str, flow: Flow, value: Value, /) -> Value:
     return flow.call(op, expect(flow, value, "int"))
 
 
-for _name in [
-    "sqrt",
-    "exp",
-    "expm1",
-    "log2",
-    "log10",
-    "log1p",
-    "sin",
-    "cos",
-    "tan",
-    "asin",
-    "acos",
-]:
-    function(getattr(math, _name))(_on_floats(f"math.{_name}", 1))
+def _transcendental(op: str, flow: Flow, value: Value, /) -> Expr:
+    real = as_float(flow, value)
+    return flow.call("math.checked", flow.call(op, real), real)
+
+
+for _op in set(TRANSCENDENTAL) - {"math.atan2", "math.log"}:
+    function(getattr(math, _op.removeprefix("math.")))(partial(_transcendental, _op))
 for _function, _op, _count in [
     (math.fabs, "float.abs", 1),
-    (math.atan, "float.atan", 1),
-    (math.tanh, "float.tanh", 1),
+    (math.sqrt, "math.sqrt", 1),
     (math.isnan, "float.is_nan", 1),
     (math.isinf, "float.is_infinite", 1),
     (math.isfinite, "float.is_finite", 1),
-    (math.atan2, "float.atan2", 2),
+    (math.atan2, "math.atan2", 2),
     (math.copysign, "float.copysign", 2),
     (math.pow, "float.power", 2),
     (math.fmod, "math.fmod", 2),
@@ -84,10 +78,10 @@ def truncate(flow: Flow, value: Value, /) -> Value:
 
 @function(math.log)
 def logarithm(flow: Flow, value: Value, base: Value | None = None, /) -> Value:
-    natural = flow.call("math.log", as_float(flow, value))
+    natural = _transcendental("math.log", flow, value)
     if base is None:
         return natural
-    return flow.call("float.divide", natural, flow.call("math.log", as_float(flow, base)))
+    return flow.call("float.divide", natural, _transcendental("math.log", flow, base))
 
 
 @function(math.gcd)

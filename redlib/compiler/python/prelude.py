@@ -14,6 +14,7 @@ import re
 from typing import Any
 
 from redlib.compiler.python.intrinsics import (
+    compensated,
     counter,
     fail,
     in_any_order,
@@ -87,9 +88,7 @@ def compensated_sum(items: Any, total: Any, of_ints: Any) -> Any:
         if (is_float(item) or (of_ints and is_int(item))) and is_float(total):
             lost += rounding_error(total, item)
         total = total + item
-    if lost and math.isfinite(lost):
-        total = total + lost
-    return total
+    return compensated(total, lost)
 
 
 @function(math.prod)

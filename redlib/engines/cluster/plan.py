@@ -61,7 +61,7 @@ def choose_plan(run: Run, obstacle: str | None = None) -> Plan:
     spec = repr(reduction) if reduction.portable else None
     class_path = class_path_of(reduction)
     plan = Plan(None, None, spec, is_keyed(reduction), not reduction.commutative, class_path)
-    program = obstacle or compile_run(run)
+    program = obstacle or compile_run(run, "cluster")
     if isinstance(program, str | Exception):
         return plan.in_python(str(program))
     return plan._replace(program=program)

@@ -69,7 +69,7 @@ def program_files(stages: Stages, name: str) -> dict[str, bytes]:
 
 def job_files(job: Job[Any, Any], name: str, depth: int, has_parts: bool) -> dict[str, bytes]:
     """For a Python job over lines. Its rows have `depth` keys, and perhaps a cell for each part."""
-    program, writer = compile_mapper(job.mapper, job.reduction, [""]), _Writer(name)
+    program, writer = compile_mapper(job.mapper, job.reduction, [""], "standalone"), _Writer(name)
     writer.sources[program.name] = program.source
     constants = [f".data({writer.data('CAPTURED', program.constants)})"]
     writer.stage("map", program.name, program.layout, constants, job.reduction)

@@ -46,7 +46,10 @@ public final class Floats {
 
     /** Python has its own rules for each result that is not finite. */
     public static double power(double base, double exponent) {
-        double result = Math.pow(base, exponent);
+        return finite(Math.pow(base, exponent));
+    }
+
+    static double finite(double result) {
         Usual.require(Double.isFinite(result));
         return result;
     }
@@ -102,6 +105,11 @@ public final class Floats {
     public static double roundingError(double left, double right) {
         double sum = left + right;
         return Math.abs(left) >= Math.abs(right) ? left - sum + right : right - sum + left;
+    }
+
+    /** The end of Python's compensated {@code sum}. */
+    public static double compensated(double total, double lost) {
+        return lost != 0 && Double.isFinite(lost) ? total + lost : total;
     }
 
     private static double divisor(double value) {

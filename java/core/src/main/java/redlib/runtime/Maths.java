@@ -10,59 +10,30 @@ public final class Maths {
     }
 
     public static double sqrt(double x) {
-        return Math.sqrt(inDomain(x, !(x < 0)));
+        if (x < 0) {
+            throw Raised.VALUE_ERROR;
+        }
+        return Math.sqrt(x);
     }
 
-    public static double exp(double x) {
-        return finite(Math.exp(x));
+    /** Passes on what C gave for an argument, unless Python would raise. */
+    public static double checked(double result, double x) {
+        if (Double.isFinite(result) || Double.isNaN(x) || result == x) {
+            return result;
+        }
+        // The poles of the logarithms are errors of domain. Any other infinity is left to Python.
+        throw Double.isNaN(result) || x == 0 || x == -1 ? Raised.VALUE_ERROR : Unusual.RECORD;
     }
 
-    public static double expm1(double x) {
-        return finite(Math.expm1(x));
-    }
-
-    public static double log(double x) {
-        return Math.log(inDomain(x, !(x <= 0)));
-    }
-
-    public static double log10(double x) {
-        return Math.log10(inDomain(x, !(x <= 0)));
-    }
-
-    public static double log1p(double x) {
-        return Math.log1p(inDomain(x, !(x <= -1)));
-    }
-
-    /** Exact for powers of two. */
+    /** For a program that has no {@link Libm}. It is exact for powers of two. */
     public static double log2(double x) {
-        Usual.require(finite(inDomain(x, !(x <= 0))) >= Double.MIN_NORMAL);
         int exponent = Math.getExponent(x * Math.sqrt(2));
         double log = Math.log(Math.scalb(x, -exponent));
         return Math.fma(log, LOG2_E, exponent + log * LOG2_E_REST);
     }
 
-    public static double sin(double x) {
-        return Math.sin(inDomain(x, !Double.isInfinite(x)));
-    }
-
-    public static double cos(double x) {
-        return Math.cos(inDomain(x, !Double.isInfinite(x)));
-    }
-
-    public static double tan(double x) {
-        return Math.tan(inDomain(x, !Double.isInfinite(x)));
-    }
-
-    public static double asin(double x) {
-        return Math.asin(inDomain(x, !(Math.abs(x) > 1)));
-    }
-
-    public static double acos(double x) {
-        return Math.acos(inDomain(x, !(Math.abs(x) > 1)));
-    }
-
     public static double fmod(double x, double y) {
-        return finite(x % y);
+        return Floats.finite(x % y);
     }
 
     /** The length of a vector, worked out in twice the precision and then rounded. */
@@ -82,18 +53,9 @@ public final class Maths {
         }
         Usual.require(sum > 1e-250 && sum < 1e300);
         double root = Math.sqrt(sum);
-        return root + (Math.fma(-root, root, sum) + lost) / (2 * root);
-    }
-
-    private static double inDomain(double x, boolean allowed) {
-        if (!allowed) {
-            throw Raised.VALUE_ERROR;
-        }
-        return x;
-    }
-
-    private static double finite(double result) {
-        Usual.require(Double.isFinite(result));
-        return result;
+        double correction = (Math.fma(-root, root, sum) + lost) / (2 * root);
+        // Python's way is as precise, so the two can differ only where the length is all but half way between floats.
+        Usual.require(root + correction * (1 + 0x1p-16) == root + correction * (1 - 0x1p-16));
+        return root + correction;
     }
 }
