@@ -70,6 +70,9 @@ s in ("a", "ab") ; s in {"a", "b", "c", "ab", "12", "Straße"} ; i in [1, 2, 3.0
 re.findall(r"\w+", s) ; re.findall(r"(\w)(\w)", s) ; re.split(r"\s*,\s*", s) ; re.sub("a+", "é", s)
 bool(re.fullmatch("[a-z ]*", s, re.I)) ; (found := re.search(r"(a)|(l)", s)) and found[2]
 re.match(r"(?P<first>\w+)\W*(.*)", s).group("first", 2) ; re.match("(a)?(b)?", s).groups("-")
+[(g.span(), g.start(1), g.end("l"), g[0]) for g in re.finditer(r"(a)?(?P<l>\w)\b", s)]
+re.sub(r"(\w)(?P<b>b)?", r"\g<b>é\1", s) ; re.sub(r"\s*", "-", s, count=p)
+re.sub(r"\w+", lambda g: g[0].upper(), s)
 u[p] ; u[p:q] ; u[::-1] ; u[p:q:2] ; u + v ; u * p ; len(u) ; (u == v, u < v, u >= v) ; i in u
 tuple(u) ; (i, *u) ; [*u, *v] ; u.count(i) ; u.index(i) ; tuple(u) == (1, 2, 3) ; (i, x)[0]
 (i, s) < (j, "b") ; (i, j, 3)[p] ; (x, 1) == (y, 1) ; u + [0.5] ; (1, 2, 3, 4, 5, 6)[p:]

@@ -86,6 +86,7 @@ _SIGNATURES = {
         chars.length: text -> int
         chars.first: text -> text
         chars.slice: text int int -> text
+        chars.index_of_part: text text bool -> int
         chars.all: text -> seq
         split.on_byte split.on_whitespace: text int -> seq
         fields.cut: text int int -> int
@@ -95,7 +96,7 @@ _SIGNATURES = {
         format.real: float -> text
         format.fixed: float int -> text
         regex.match regex.search regex.fullmatch: regex text -> any
-        regex.find_all regex.split: regex text -> seq
+        regex.find_all regex.find_matches regex.split: regex text -> seq
         regex.replace_all: regex text text -> text
         seq.make: item* -> seq
         seq.length: seq -> int

@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 from redlib.compiler import regex
 from redlib.compiler.ir.nodes import Captured, Const, Expr
 from redlib.compiler.ir.types import REGEX, TEXT, Match, Optional, Sequence, Tuple
+from redlib.compiler.python import prelude
 from redlib.compiler.python.captured import table_of
 from redlib.compiler.python.comparisons import is_none
 from redlib.compiler.python.conversions import constant, expect, present
@@ -16,10 +17,18 @@ from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.registry import function, method
 from redlib.compiler.python.sequences import new_sequence
 from redlib.compiler.python.tables import dict_display
-from redlib.compiler.python.values import Items, Known, UnsupportedError, Value, const
+from redlib.compiler.python.values import (
+    Items,
+    Known,
+    Method,
+    UnsupportedError,
+    Value,
+    const,
+    kind_of,
+)
 
 _NONE = const(None)
-_NO_FLAGS = const(0)
+_ZERO = const(0)
 
 
 @lru_cache(maxsize=64)
@@ -31,8 +40,8 @@ def _translate(pattern: re.Pattern[str]) -> list[int]:
 
 
 @function(re.compile)
-def compiled(flow: Flow, pattern: Value, flags: Value = _NO_FLAGS) -> Known:
-    if isinstance(pattern, Known) and isinstance(pattern.value, re.Pattern) and flags == _NO_FLAGS:
+def compiled(flow: Flow, pattern: Value, flags: Value = _ZERO) -> Known:
+    if isinstance(pattern, Known) and isinstance(pattern.value, re.Pattern) and flags == _ZERO:
         return pattern
     text = constant(pattern, "a pattern")
     bits = flags.value if isinstance(flags, Known) else constant(flags, "a pattern's flags")
@@ -45,15 +54,16 @@ def compiled(flow: Flow, pattern: Value, flags: Value = _NO_FLAGS) -> Known:
 
 
 def _regex(flow: Flow, pattern: Known) -> Expr:
-    if not isinstance(pattern.value.pattern, str):
-        raise UnsupportedError("patterns of bytes are not compiled")
     return table_of(flow, pattern.name, REGEX, partial(_translate, pattern.value))
 
 
+def _match_type(pattern: Known) -> Match:
+    return Match(pattern.value.groups, tuple(pattern.value.groupindex.items()))
+
+
 def _match(op: str, flow: Flow, pattern: Known, /, string: Value) -> Value:
-    type = Match(pattern.value.groups, tuple(pattern.value.groupindex.items()))
-    text = expect(flow, string, "text")
-    return flow.call(f"regex.{op}", _regex(flow, pattern), text, type=Optional(type))
+    text, type = expect(flow, string, "text"), Optional(_match_type(pattern))
+    return flow.call(f"regex.{op}", _regex(flow, pattern), text, type=type)
 
 
 def _findall(flow: Flow, pattern: Known, /, string: Value) -> Value:
@@ -70,26 +80,49 @@ def _split(flow: Flow, pattern: Known, /, string: Value) -> Value:
     return new_sequence(flow, flow.call("regex.split", _regex(flow, pattern), text, type=type))
 
 
-def _sub(flow: Flow, pattern: Known, /, repl: Value, string: Value) -> Value:
-    if not isinstance(repl, Const | Captured) or "\\" in str(repl.value):
-        raise UnsupportedError("sub() is compiled for a constant replacement without backslashes")
-    texts = expect(flow, string, "text"), expect(flow, repl, "text")
-    return flow.call("regex.replace_all", _regex(flow, pattern), *texts)
+def _sub(flow: Flow, pattern: Known, /, repl: Value, string: Value, count: Value = _ZERO) -> Value:
+    text = expect(flow, string, "text")
+    if kind_of(repl) == "object":
+        return flow.invoke(prelude.substitute, pattern, repl, text, count)
+    template = constant(repl, "a replacement that is no function")
+    if isinstance(template, str) and "\\" not in template and count == _ZERO:
+        literal = expect(flow, repl, "text")
+        return flow.call("regex.replace_all", _regex(flow, pattern), text, literal)
+    return flow.invoke(prelude.substitute_parts, pattern, _parts(pattern, template), text, count)
+
+
+def _parts(pattern: Known, template: object) -> Items:
+    """A replacement as its plain texts, and the numbers of the groups between them."""
+    if not isinstance(template, str):
+        raise UnsupportedError("a replacement is text or a function")
+    numbers = {str(n): n for n in range(pattern.value.groups + 1)} | pattern.value.groupindex
+    pieces = re.split(r"\\([1-9](?![0-9])|g<\w+>)", template)
+    texts = pieces[::2]
+    groups = [numbers.get(name.removeprefix("g<").rstrip(">")) for name in pieces[1::2]]
+    if None in groups or "\\" in "".join(texts):
+        raise UnsupportedError(
+            r"a backslash in a replacement is compiled for the pattern's groups: \1 or \g<name>"
+        )
+    pieces[1::2] = groups
+    return Items(tuple(const(piece) for piece in pieces if piece != ""))
 
 
 def _finditer(flow: Flow, pattern: Known, /, string: Value) -> Value:
-    raise UnsupportedError("finditer() is not compiled; findall() gives the same groups")
+    text, type = expect(flow, string, "text"), Sequence(_match_type(pattern))
+    return flow.invoke(
+        iter, flow.call("regex.find_matches", _regex(flow, pattern), text, type=type)
+    )
 
 
 def _of_module(name: str, count: int) -> Callable[..., Value]:
     """A function of `re`, which takes a pattern, `count` arguments of its method, and flags."""
 
-    def lower(flow: Flow, pattern: Value, *args: Value, flags: Value = _NO_FLAGS) -> Value:
+    def lower(
+        flow: Flow, pattern: Value, *args: Value, flags: Value = _ZERO, **options: Value
+    ) -> Value:
         if len(args) == count + 1 and name not in ("split", "sub"):
             args, flags = args[:-1], args[-1]
-        if len(args) != count:
-            raise UnsupportedError(f"re.{name}() is compiled without a count or a limit")
-        return _METHODS[name](flow, compiled(flow, pattern, flags), *args)
+        return flow.invoke(Method(compiled(flow, pattern, flags), name), *args, **options)
 
     return lower
 
@@ -123,6 +156,20 @@ def group(flow: Flow, match: Expr, /, *groups: Value) -> Value:
         return flow.call("seq.at", match, index, type=Optional(TEXT) if index.value else TEXT)
     flow.call("require", flow.call("ge", index, const(0)))
     return flow.call("seq.get", match, index, type=Optional(TEXT))
+
+
+def _position(is_end: bool, flow: Flow, match: Expr, which: Value = _ZERO, /) -> Value:
+    part = group(flow, match, which)
+
+    def index() -> Value:
+        text = flow.call("seq.at", match, const(-1), type=TEXT)
+        return flow.call("chars.index_of_part", text, expect(flow, part, "text"), const(is_end))
+
+    return flow.choose(is_none(flow, part), lambda: const(-1), index)
+
+
+method("match", "start")(partial(_position, False))
+method("match", "end")(partial(_position, True))
 
 
 def _group_or(flow: Flow, match: Expr, index: int, default: Value) -> Value:

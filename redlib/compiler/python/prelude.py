@@ -303,6 +303,29 @@ def splitlines(text: Any, /) -> Any:
     return lines if lines[-1] else lines[:-1]
 
 
+@method("match", "span")
+def span(match: Any, group: Any = 0, /) -> Any:
+    return match.start(group), match.end(group)
+
+
+def substitute(pattern: Any, replace: Any, text: Any, count: Any) -> Any:
+    pieces, kept, left = [], 0, operator.index(count)
+    for match in pattern.finditer(text):
+        if count and left <= 0:
+            break
+        pieces.append(text[kept : match.start()])
+        pieces.append(replace(match))
+        kept, left = match.end(), left - 1
+    return "".join(pieces) + text[kept:]
+
+
+def substitute_parts(pattern: Any, parts: Any, text: Any, count: Any) -> Any:
+    def expand(match: Any) -> Any:
+        return "".join(part if isinstance(part, str) else match[part] or "" for part in parts)
+
+    return substitute(pattern, expand, text, count)
+
+
 def from_keys(keys: Any, value: Any = None, /) -> Any:
     return {key: value for key in keys}  # noqa: C420
 

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
+from redlib.compiler import unicode
 from redlib.compiler.ir.nodes import Captured, Const, Expr
 from redlib.compiler.ir.types import BYTES, CASES, TEXT, TRANSLATION, Sequence, parts
-from redlib.compiler.python import unicode
 from redlib.compiler.python.captured import table_of
 from redlib.compiler.python.conversions import constant, expect, present
 from redlib.compiler.python.flow import Flow

@@ -4,9 +4,9 @@ import java.util.Arrays;
 
 /** Matches a pattern against UTF-8, trying its choices in the order in which Python's {@code re} does. */
 final class Backtracker {
-    // An instruction is four ints: one of these, as numbered in redlib.compiler.regex, and up to three operands.
+    // An instruction is five ints: one of these, as numbered in redlib.compiler.regex, and up to four operands.
     private static final int MATCH = 0;
-    private static final int BYTE = 1;
+    private static final int TEXT = 1;
     private static final int GREEDY = 2;
     private static final int LAZY = 3;
     private static final int POSSESSIVE = 4;
@@ -21,7 +21,7 @@ final class Backtracker {
     private static final int BOUNDARY = 13;
     private static final int LOOK = 14;
     private static final int LOOK_END = 15;
-    private static final int WIDTH = 4;
+    private static final int WIDTH = 5;
     private static final int FAILED = -1;
     private static final int MAX_STACK = 1 << 24;
 
@@ -29,6 +29,8 @@ final class Backtracker {
     private final int[] code;
     private final CharClass[] classes;
     private final int[] saved;
+    /** The characters that no match starts with. */
+    private final CharClass passed;
     /** The first instruction that looks at the text. */
     private final int opening;
 
@@ -42,10 +44,11 @@ final class Backtracker {
     /** A match that ends before this does not count. */
     private int leastEnd;
 
-    Backtracker(Memory memory, int[] code, CharClass[] classes, int groups) {
+    Backtracker(Memory memory, int[] code, CharClass[] classes, CharClass passed, int groups) {
         this.memory = memory;
         this.code = code;
         this.classes = classes;
+        this.passed = passed;
         this.saved = new int[2 * groups + 2];
         int first = 0;
         while (code[first] == SAVE) {
@@ -82,20 +85,20 @@ final class Backtracker {
 
     private boolean find(int from, int least) {
         leastEnd = least;
-        int last = code[opening] == TEXT_START ? start : end;
-        for (int at = from; at <= last; at++) {
-            if ((at == end || bytes[at] >= (byte) 0xC0 && mayOpen(at)) && matchAt(at)) {
-                return true;
+        if (code[opening] == TEXT_START) {
+            return from == start && matchAt(from);
+        }
+        // Where a match that opens with any number of something fails, so does each that starts further along them.
+        boolean opensWithRun = code[opening] >= GREEDY && code[opening] <= POSSESSIVE && code[opening + 3] < 0;
+        int at = passed.skip(bytes, from, end);
+        while (!matchAt(at)) {
+            if (at == end) {
+                return false;
             }
+            int next = opensWithRun ? classes[code[opening + 1]].skip(bytes, at, end) : at;
+            at = passed.skip(bytes, next > at ? next : at + Characters.width(bytes[at]), end);
         }
-        return false;
-    }
-
-    private boolean mayOpen(int at) {
-        if (code[opening] == BYTE) {
-            return bytes[at] == code[opening + 1];
-        }
-        return code[opening] != GREEDY || code[opening + 2] == 0 || classes[code[opening + 1]].widthAt(bytes, at) != 0;
+        return true;
     }
 
     private boolean matchAt(int at) {
@@ -108,16 +111,26 @@ final class Backtracker {
 
     /** Runs from an instruction to MATCH or LOOK_END, and gives the position there. */
     private int run(int first, int from) {
+        int[] steps = code;
         int base = depth;
         int next = first;
         int at = from;
         while (true) {
-            int kind = code[next];
-            if (kind == LOOK_END || kind == MATCH && at >= leastEnd) {
+            // The steps of a pattern that leaves no choices come first, and are spared a switch.
+            int kind = steps[next];
+            if (kind == POSSESSIVE) {
+                at = takeMost(next, at);
+            } else if (kind == TEXT) {
+                at = takeText(next, at);
+            } else if (kind == SAVE) {
+                save(next, at);
+            } else if (kind == LOOK_END || kind == MATCH && at >= leastEnd) {
                 depth = base;
                 return at;
+            } else {
+                at = step(next, at);
+                next += at != FAILED && (kind == JUMP || kind == LOOK) ? steps[next + 1] - WIDTH : 0;
             }
-            at = step(next, at);
             while (at == FAILED) {
                 if (depth == base) {
                     return FAILED;
@@ -125,27 +138,54 @@ final class Backtracker {
                 depth -= 3;
                 next = stack[depth];
                 at = retry(next, stack[depth + 1], stack[depth + 2]);
-                kind = code[next] == FORK ? JUMP : MATCH;
+                next += steps[next] == FORK ? steps[next + 1] - WIDTH : 0;
             }
-            next += kind == JUMP || kind == LOOK ? code[next + 1] : WIDTH;
+            next += WIDTH;
         }
     }
 
+    /** The operands are the number of bytes, and those in two halves. */
+    private int takeText(int next, int at) {
+        int length = code[next + 1];
+        long text = (long) code[next + 3] << 32 | code[next + 2] & 0xFFFF_FFFFL;
+        return (Words.get(bytes, at) ^ text) << -8 * length == 0 && at + length <= end ? at + length : FAILED;
+    }
+
+    /**
+     * A repeat's operands are its class, the least count, how many more are allowed (negative for any number), and the
+     * class in front of which it need not stop.
+     */
+    private int takeMost(int next, int at) {
+        CharClass members = classes[code[next + 1]];
+        int least = code[next + 2];
+        int more = code[next + 3];
+        if (more >= 0 || least > 1) {
+            return take(members, at, least, more < 0 ? Integer.MAX_VALUE : least + more);
+        }
+        int most = members.skip(bytes, at, end);
+        return most - at < least ? FAILED : most;
+    }
+
+    private void save(int next, int at) {
+        // With no choice left to go back to, nothing needs undoing.
+        if (depth > 0) {
+            push(next, saved[code[next + 1]], 0);
+        }
+        saved[code[next + 1]] = at;
+    }
+
     private int step(int next, int at) {
-        int operand = code[next + 1];
         switch (code[next]) {
-            case BYTE:
-                return at < end && bytes[at] == operand ? at + 1 : FAILED;
             case GREEDY:
             case LAZY:
-            case POSSESSIVE:
-                return repeat(next, at);
+                int least = take(classes[code[next + 1]], at, code[next + 2], code[next + 2]);
+                if (least == FAILED) {
+                    return FAILED;
+                }
+                return code[next] == LAZY ? stopLazily(next, least, code[next + 3])
+                    : stopGreedily(next, takeMost(next, at), least);
             case FORK:
                 push(next, at, 0);
-                return at;
-            case SAVE:
-                push(next, saved[operand], 0);
-                saved[operand] = at;
                 return at;
             case JUMP:
                 return at;
@@ -159,17 +199,14 @@ final class Backtracker {
         memory.checkCancelled();
         switch (code[next]) {
             case GREEDY:
-                int shorter = previous(at);
-                if (shorter > bound) {
-                    push(next, shorter, bound);
+                int shorter = Characters.previous(bytes, at);
+                while (shorter > bound && classes[code[next + 4]].widthAt(bytes, shorter) != 0) {
+                    shorter = Characters.previous(bytes, shorter);
                 }
-                return shorter;
+                return stopGreedily(next, shorter, bound);
             case LAZY:
                 int longer = take(classes[code[next + 1]], at, 1, 1);
-                if (longer != FAILED && bound != 1) {
-                    push(next, longer, bound - 1);
-                }
-                return longer;
+                return longer == FAILED ? FAILED : stopLazily(next, longer, bound - 1);
             case SAVE:
                 saved[code[next + 1]] = at;
                 return FAILED;
@@ -178,23 +215,19 @@ final class Backtracker {
         }
     }
 
-    /** The operands are a class, the least count, and how many more are allowed (negative for any number). */
-    private int repeat(int next, int from) {
-        CharClass members = classes[code[next + 1]];
-        int least = take(members, from, code[next + 2], code[next + 2]);
-        int more = code[next + 3];
-        if (least == FAILED || more == 0) {
-            return least;
+    private int stopGreedily(int next, int at, int earliest) {
+        if (at > earliest) {
+            push(next, at, earliest);
         }
-        if (code[next] == LAZY) {
-            push(next, least, more);
-            return least;
+        return at;
+    }
+
+    private int stopLazily(int next, int from, int more) {
+        int at = more < 0 ? classes[code[next + 4]].skip(bytes, from, end) : from;
+        if (more != 0) {
+            push(next, at, more);
         }
-        int most = more < 0 ? members.skip(bytes, least, end) : take(members, least, 0, more);
-        if (most > least && code[next] == GREEDY) {
-            push(next, most, least);
-        }
-        return most;
+        return at;
     }
 
     private int take(CharClass members, int from, int least, int most) {
@@ -235,7 +268,7 @@ final class Backtracker {
             // Whether \B matches the empty string depends on Python's version.
             throw Unusual.RECORD;
         }
-        boolean before = at > start && word.widthAt(bytes, previous(at)) != 0;
+        boolean before = at > start && word.widthAt(bytes, Characters.previous(bytes, at)) != 0;
         boolean after = at < end && word.widthAt(bytes, at) != 0;
         return before != after == wanted;
     }
@@ -246,17 +279,9 @@ final class Backtracker {
             if (at == start) {
                 return false;
             }
-            at = previous(at);
+            at = Characters.previous(bytes, at);
         }
         return run(first, at) != FAILED;
-    }
-
-    private int previous(int from) {
-        int at = from - 1;
-        while (bytes[at] < (byte) 0xC0) {
-            at--;
-        }
-        return at;
     }
 
     private void push(int next, int at, int bound) {

@@ -51,15 +51,7 @@ final class CharClass {
         if (lead >= 0) {
             return asciiMembers[lead];
         }
-        int width = Integer.numberOfLeadingZeros(~lead << 24);
-        int codePoint = (lead & 0x7F >> width) << 6 | bytes[at + 1] & 0x3F;
-        if (width > 2) {
-            codePoint = codePoint << 6 | bytes[at + 2] & 0x3F;
-        }
-        if (width > 3) {
-            codePoint = codePoint << 6 | bytes[at + 3] & 0x3F;
-        }
-        return contains(codePoint) ? width : 0;
+        return contains(Characters.codePoint(bytes, at)) ? Characters.width(bytes[at]) : 0;
     }
 
     /** The end of the run of members that starts at {@code from}. */

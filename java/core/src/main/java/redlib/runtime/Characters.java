@@ -58,6 +58,11 @@ public final class Characters {
         return memory.takeBytes(at + 1);
     }
 
+    /** The index in a text at which a view of part of it starts, or ends. */
+    public static long indexOfPart(Memory memory, long text, long part, boolean end) {
+        return indexOf(memory, text, end ? View.end(part) : View.start(part));
+    }
+
     /** The index of the character at an address. */
     static int indexOf(Memory memory, long text, int address) {
         return address - View.start(text) <= NEAR ? count(memory.bytes, View.start(text), address)

@@ -4,9 +4,11 @@ import java.util.Arrays;
 
 /**
  * The methods of Python's {@code re.Pattern}, for one thread. A match is a view of its groups, the whole match first.
+ * The text that was searched is in the cell before them.
  *
  * <p>It is built from what {@code redlib.compiler.regex} writes: the number of groups, the character classes, the two
- * classes of a pattern that is a plain run of characters (or -1 twice), and the code for a {@link Backtracker}.
+ * classes of a pattern that is a plain run of characters (or -1 twice), the class that no match starts with, and the
+ * code for a {@link Backtracker}.
  */
 public final class Regex {
     /** In place of a match, or of a group that took no part in one. */
@@ -32,19 +34,33 @@ public final class Regex {
         }
         runStart = ints[at] < 0 ? null : classes[ints[at]];
         run = ints[at] < 0 ? null : classes[ints[at + 1]];
-        matcher = new Backtracker(memory, Arrays.copyOfRange(ints, at + 2, ints.length), classes, groups);
+        int[] code = Arrays.copyOfRange(ints, at + 3, ints.length);
+        matcher = new Backtracker(memory, code, classes, classes[ints[at + 2]], groups);
     }
 
     public long match(Memory memory, long text) {
-        return matcher.match(text, false) ? pushGroups(memory, 0, NO_MATCH) : NO_MATCH;
+        return matcher.match(text, false) ? pushMatch(memory, text) : NO_MATCH;
     }
 
     public long fullmatch(Memory memory, long text) {
-        return matcher.match(text, true) ? pushGroups(memory, 0, NO_MATCH) : NO_MATCH;
+        return matcher.match(text, true) ? pushMatch(memory, text) : NO_MATCH;
     }
 
     public long search(Memory memory, long text) {
-        return matcher.findFirst(text) ? pushGroups(memory, 0, NO_MATCH) : NO_MATCH;
+        return matcher.findFirst(text) ? pushMatch(memory, text) : NO_MATCH;
+    }
+
+    /** The list of the matches that {@code finditer} gives. */
+    public long findMatches(Memory memory, long text) {
+        int first = memory.cellTop;
+        for (boolean found = matcher.findFirst(text); found; found = matcher.findNext()) {
+            pushMatch(memory, text);
+        }
+        int end = memory.cellTop;
+        for (int match = first + 1; match < end; match += groups + 2) {
+            memory.pushCell(View.of(match, groups + 1));
+        }
+        return View.between(end, memory.cellTop);
     }
 
     public long findAll(Memory memory, long text) {
@@ -53,9 +69,6 @@ public final class Regex {
 
     /** Python's {@code split}, for a pattern without groups. */
     public long split(Memory memory, long text) {
-        if (groups > 0) {
-            throw Unusual.RECORD;
-        }
         int first = memory.cellTop;
         int field = View.start(text);
         for (boolean found = matcher.findFirst(text); found; found = matcher.findNext()) {
@@ -94,6 +107,11 @@ public final class Regex {
             memory.pushCell(View.of(tuple, groups));
         }
         return View.between(end, memory.cellTop);
+    }
+
+    private long pushMatch(Memory memory, long text) {
+        memory.pushCell(text);
+        return pushGroups(memory, 0, NO_MATCH);
     }
 
     private long pushGroups(Memory memory, int firstGroup, long absent) {

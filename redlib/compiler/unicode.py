@@ -17,7 +17,8 @@ _FAILS, _PASSES, _NEUTRAL = range(3)
 
 
 @cache
-def _characters() -> str:
+def every_character() -> str:
+    """Those below the limit, each at the index of its code point."""
     data = array("I", range(LIMIT)).tobytes()
     return data.decode(f"utf-32-{sys.byteorder[0]}e", "surrogatepass")
 
@@ -28,7 +29,7 @@ def case_changes(method: str) -> list[tuple[int, str]]:
     change = getattr(str, method)
     changes = []
     for start in range(0, LIMIT, _BLOCK):
-        block = _characters()[start : start + _BLOCK]
+        block = every_character()[start : start + _BLOCK]
         # The spaces make each character a word of its own.
         spaced = " ".join(block) if method == "title" else block
         if change(spaced) != spaced:
@@ -41,14 +42,14 @@ def class_table(test: str) -> bytes:
     """For `redlib.runtime.Classes`: a verdict on each code point, for a test such as `isalpha`."""
     if test == "cased":
         return class_table("islower").translate(bytes([_PASSES, _PASSES]).ljust(256, b"\0"))
-    passes = bytes(map(getattr(str, test), _characters()))
+    passes = bytes(map(getattr(str, test), every_character()))
     if test not in ("islower", "isupper"):
         return passes
     # These pass over a character that has no case.
     letter = "a" if test == "islower" else "A"
     verdicts = bytearray()
     for start in range(0, LIMIT, _BLOCK):
-        block = _characters()[start : start + _BLOCK]
+        block = every_character()[start : start + _BLOCK]
         if getattr(letter + block, test)() and _PASSES not in passes[start : start + _BLOCK]:
             verdicts += bytes([_NEUTRAL]) * _BLOCK
         else:
