@@ -69,6 +69,12 @@ _SIGNATURES = {
         decimal.of_int: int -> decimal
         decimal.truncate decimal.places: decimal -> int
         decimal.to_float: decimal -> float
+        time.year time.month time.day time.hour time.minute time.second time.microsecond: any -> int
+        time.toordinal time.weekday time.isoweekday time.iso_year time.iso_week: any -> int
+        time.zone: datetime -> int
+        time.date: datetime -> date
+        time.with_zone: datetime int -> datetime
+        time_formats.format: any text -> text
         text.is_empty text.is_ascii: text -> bool
         text.equal text.contains text.starts_with text.ends_with: text text -> bool
         text.compare text.count: text text -> int
@@ -129,6 +135,11 @@ _SIGNATURES = {
         libm.power libm.square libm.gap: float float -> float
         decimal.round: decimal int bool -> decimal
         decimal.parse: text -> decimal
+        time.of_timestamp: float -> datetime
+        time.timestamp: datetime bool -> float
+        time.in_zone: datetime int -> datetime
+        time.plus: any int -> any
+        time.minus: any any -> timedelta
         chars.ord: text -> int
         chars.chr: int -> text
         format.pad: text int text int -> text
@@ -144,6 +155,10 @@ _SIGNATURES = {
         float.truncate float.floor float.ceil float.round: float -> int
         math.sqrt: float -> float
         math.checked: float float -> float
+        time.of_date: int int int -> date
+        time.of_clock: int int int int -> int
+        time_parser.iso: text bool -> any
+        time_parser.by_format: text text -> any
         parse.to_int: text -> int
         parse.to_float: text -> float
         chars.get: text int -> text

@@ -45,6 +45,9 @@ NUMBER = Scalar("number")
 BOOL = Scalar("bool")
 TEXT = Scalar("text")
 DECIMAL = Scalar("decimal")
+DATE = Scalar("date")
+DATETIME = Scalar("datetime")
+TIMEDELTA = Scalar("timedelta")
 BYTES = Scalar("bytes")
 NONE = Scalar("none")
 NOTHING = Scalar("nothing")
@@ -255,7 +258,7 @@ def layout(type: Type) -> Any:
     """A type as the plain data that Java's `redlib.runtime.Layout` reads."""
     match type:
         case Scalar():
-            return type.name
+            return "int" if type == TIMEDELTA else type.name
         case Fields():
             return ["fields", *(_field_layout(type, name) for name in type.types)]
         case Tuple():

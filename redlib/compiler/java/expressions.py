@@ -15,6 +15,9 @@ _CLASSES = {
     "math": "Maths",
     "libm": "Libm",
     "decimal": "Decimals",
+    "time": "Times",
+    "time_parser": "TimeParser",
+    "time_formats": "TimeFormats",
     "number": "Cells",
     "optional": "Cells",
     "record": "Cells",
@@ -38,7 +41,7 @@ _TYPES = {
     "cases": "Cases",
     "translation": "Translation",
 }
-_WITHOUT_MEMORY = {"int", "float", "math", "libm", "decimal", "number", "optional"}
+_WITHOUT_MEMORY = {"int", "float", "math", "libm", "decimal", "time", "number", "optional"}
 
 _OPERATORS = {
     "eq": "{} == {}",

@@ -6,6 +6,7 @@ Columns fold values after their record has gone, so nothing that they would reje
 from __future__ import annotations
 
 from collections.abc import Iterator
+from datetime import date, datetime
 from decimal import Decimal
 from itertools import combinations
 from typing import Any
@@ -32,6 +33,8 @@ _SAMPLES: dict[str, list[Any]] = {
     "bool": [True],
     "text": ["a"],
     "decimal": [Decimal("1.5")],
+    "date": [date(2000, 1, 1)],
+    "datetime": [datetime(2000, 1, 1)],
     "none": [None],
     "nothing": [],
 }

@@ -17,7 +17,7 @@ from redlib.compiler.python.data import is_named_tuple
 from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.frames import Closure
 from redlib.compiler.python.inlining import Deliver, inline
-from redlib.compiler.python.registry import FUNCTIONS, METHODS, Lowering
+from redlib.compiler.python.registry import FUNCTIONS, METHODS, Lowering, identity
 from redlib.compiler.python.source import definition
 from redlib.compiler.python.values import (
     Items,
@@ -36,8 +36,7 @@ _INSTEAD = {
     "repr": "use str() or an f-string",
     "open": "read the file before the job, and capture what it holds",
     "loads": "read the file with JsonLines, which gives the mapper decoded values",
-    "strptime": "slice the text, as in int(text[:4])",
-    "fromisoformat": "slice the text, as in int(text[:4])",
+    "now": "read the clock before the job, and capture the time",
     "mean": "use sum(values) / len(values), or yield the values to an Average",
     "sqrt": "use math.sqrt()",
     "argmin": "write min(range(n), key=...)",
@@ -73,7 +72,7 @@ class Caller(Flow):
         self, function: Value, args: tuple[Value, ...], keywords: dict[str, Value]
     ) -> tuple[Value, tuple[Value, ...], dict[str, Value]]:
         """Look through what only passes its arguments on."""
-        while isinstance(function, Known) and id(target := function.value) not in FUNCTIONS:
+        while isinstance(function, Known) and identity(target := function.value) not in FUNCTIONS:
             own = partial(capture, self, name=function.name)
             if isinstance(target, FunctionType) and not _is_standard(target):
                 return self._closure(target), args, keywords
@@ -82,8 +81,6 @@ class Caller(Flow):
             elif type(target) is partial:
                 inner, args = target.func, (*map(own, target.args), *args)
                 keywords = {name: own(value) for name, value in target.keywords.items()} | keywords
-            elif inspect.isbuiltin(target) and target == dict.fromkeys:
-                inner = prelude.from_keys
             elif type(target) is _CACHED:
                 inner = target.__wrapped__
             elif type(target) is operator.itemgetter and len(keys := target.__reduce__()[1]) < 3:
@@ -121,8 +118,8 @@ class Caller(Flow):
             raise UnsupportedError(f"{describe(function)} cannot be called")
         target = function.value
         name = getattr(target, "__name__", function.name)
-        if id(target) in FUNCTIONS:
-            return self._lower(FUNCTIONS[id(target)], name, args, keywords)
+        if identity(target) in FUNCTIONS:
+            return self._lower(FUNCTIONS[identity(target)], name, args, keywords)
         if is_named_tuple(target):
             return self._named_tuple(target, args, keywords)
         receiver: Value | None = None

@@ -27,6 +27,7 @@ from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.iteration import length_of
 from redlib.compiler.python.numbers import NUMERIC
 from redlib.compiler.python.registry import function
+from redlib.compiler.python.times import TIMES, ticks, time_arithmetic
 from redlib.compiler.python.values import (
     Entry,
     Items,
@@ -44,7 +45,8 @@ from redlib.compiler.python.values import (
 )
 
 _TRUE, _FALSE = const(True), const(False)
-_DATA = (*NUMERIC, "text", "tuple", "list", "set", "dict")
+_DATA = (*NUMERIC, *TIMES, "text", "tuple", "list", "set", "dict")
+_ALWAYS_TRUE = ("match", "iterator", "object", "date", "datetime")
 
 
 @function(bool)
@@ -69,7 +71,9 @@ def truth(flow: Flow, value: Value = _FALSE, /) -> Expr:
             raise why_not_data(value)
     if kind_of(value) in NUMERIC:
         return retyped(flow, compare(flow, "ne", value, const(0), exact=True), BOOL)
-    if kind_of(value) in ("match", "iterator", "object") or isinstance(value, Entry):
+    if kind_of(value) == "timedelta":
+        return flow.call("ne", ticks(flow, value), const(0))
+    if kind_of(value) in _ALWAYS_TRUE or isinstance(value, Entry):
         return _TRUE
     if kind_of(value) == "array":
         raise UnsupportedError("an array has no truth value; test its len()")
@@ -130,6 +134,10 @@ def compare(flow: Flow, op: str, left: Value, right: Value, exact: bool = False)
         if kinds == {"text"}:
             return _compare_texts(flow, op, expect(flow, left, "text"), expect(flow, right, "text"))
         return _compare_numbers(flow, op, left, right, exact)
+    if kinds == {"timedelta"}:
+        return flow.call(op, ticks(flow, left), ticks(flow, right))
+    if kinds in ({"date"}, {"datetime"}):
+        return flow.call(op, ticks(flow, time_arithmetic(flow, "subtract", left, right)), const(0))
     if kinds == {"tuple"} and (first := spread(flow, left)) and (second := spread(flow, right)):
         return _compare_items(flow, op, first.values, second.values)
     if kinds in ({"tuple"}, {"list"}):

@@ -6,6 +6,7 @@ import marshal
 import sys
 from collections import Counter, OrderedDict
 from collections.abc import Collection, Hashable, Iterable, Mapping
+from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
 from itertools import chain
 from types import MappingProxyType
@@ -14,6 +15,8 @@ from typing import Any
 from redlib.compiler.ir.nodes import Captured
 from redlib.compiler.ir.types import (
     BOOL,
+    DATE,
+    DATETIME,
     DECIMAL,
     FLOAT,
     INT,
@@ -21,6 +24,7 @@ from redlib.compiler.ir.types import (
     NOTHING,
     OUTSIDE,
     TEXT,
+    TIMEDELTA,
     Fields,
     Optional,
     Row,
@@ -39,8 +43,11 @@ from redlib.compiler.python.values import UnsupportedError, is_utf8
 MAX_DEPTH = 32
 LONGEST_TUPLE = 16
 """A longer one, if its items are alike, has a type that says nothing of its length."""
+NAIVE = -128
+"""The zone of a naive time, as in `redlib.runtime.Times`."""
 
 _SCALARS: dict[type, Type] = {str: TEXT, int: INT, float: FLOAT, bool: BOOL, type(None): NONE}
+_TIMES: dict[type, Type] = {date: DATE, datetime: DATETIME, timedelta: TIMEDELTA}
 _FAMILIES: dict[type, str] = {
     **dict.fromkeys([dict, OrderedDict, MappingProxyType], "dict"),
     list: "list",
@@ -84,6 +91,10 @@ class _Captured:
         if cls in _SCALARS or cls is Decimal:
             _check_range(cls, values)
             return _SCALARS.get(cls, DECIMAL)
+        if cls in _TIMES:
+            for value in values:
+                _packed_time(value)
+            return _TIMES[cls]
         if cls.__module__ == "numpy":
             return _numpy_type(values)
         match _FAMILIES.get(cls):
@@ -189,6 +200,28 @@ def _decimal_parts(value: Decimal) -> tuple[int, int]:
     return (-1 if negative else 1) * int("".join(map(str, digits))), -int(exponent)
 
 
+def zone_code(zone: object) -> int:
+    """An offset from UTC in quarters of an hour."""
+    quarter = timedelta(minutes=15)
+    if not isinstance(zone, timezone) or zone.utcoffset(None) % quarter:
+        raise UnsupportedError("a compiled time zone is a datetime.timezone, with a usual offset")
+    return zone.utcoffset(None) // quarter
+
+
+def _packed_time(value: date | timedelta) -> int:
+    if isinstance(value, timedelta):
+        packed = value // timedelta.resolution
+    else:
+        moment = value if isinstance(value, datetime) else datetime(*value.timetuple()[:3])
+        zone = NAIVE if moment.tzinfo is None else zone_code(moment.tzinfo)
+        if moment.fold:
+            raise UnsupportedError("it has a time with a fold")
+        packed = _packed_time(moment.replace(tzinfo=None) - datetime(1970, 1, 1)) << 8 | zone & 0xFF
+    if abs(packed) >= 2**63:
+        raise UnsupportedError(f"{value} lies outside the years 829 to 3110")
+    return packed
+
+
 def _numpy_type(values: Collection[Any]) -> Type:
     numpy = sys.modules["numpy"]
     forms = {(getattr(value, "dtype", None), getattr(value, "ndim", 0)) for value in values}
@@ -234,6 +267,8 @@ def _plain(value: Any, type: Type) -> Any:
             return _all_plain(value, type.key)
     if isinstance(value, Decimal):
         return _decimal_parts(value)
+    if isinstance(value, date | timedelta):
+        return _packed_time(value)
     return value.item() if hasattr(value, "dtype") else value
 
 

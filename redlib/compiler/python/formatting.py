@@ -16,6 +16,7 @@ from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.numbers import NUMERIC, by_case, to_int
 from redlib.compiler.python.registry import function, method
 from redlib.compiler.python.texts import pad
+from redlib.compiler.python.time_texts import strftime, to_iso
 from redlib.compiler.python.values import (
     UnsupportedError,
     Value,
@@ -53,6 +54,10 @@ def to_text(flow: Flow, value: Value = _EMPTY, /) -> Expr:
             return expect(flow, by_case(flow, value, partial(to_text, flow)), "text")
         case "text", Expr() as text:
             return text
+        case "date", Expr() as day:
+            return to_iso(flow, day)
+        case "datetime", Expr() as moment:
+            return to_iso(flow, moment, const(" "))
         case "bool", Expr() as condition:
             return choose(condition, "True", const("False"))
         case "int", Expr() as integer:
@@ -70,6 +75,8 @@ def formatted(flow: Flow, value: Value, spec: Value = _EMPTY, /) -> Expr:
     if text == "":
         return to_text(flow, value)
     value = present(flow, value)
+    if isinstance(value, Expr) and kind_of(value) in ("date", "datetime"):
+        return strftime(flow, value, spec)
     is_number = kind_of(value) in NUMERIC
     parsed = re.fullmatch(_SPEC, text) if isinstance(text, str) else None
     codes = {"text": (None, "s"), "int": (None, "d", "f"), "float": (None, "f")}

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from redlib.compiler.ir.nodes import Const, Expr
-from redlib.compiler.ir.types import FLOAT, TEXT, Flavour, Scalar
+from redlib.compiler.ir.types import FLOAT, TEXT, TIMEDELTA, Flavour, Scalar
 from redlib.compiler.python.conversions import (
     as_float,
     as_int,
@@ -19,6 +19,7 @@ from redlib.compiler.python.conversions import (
 from redlib.compiler.python.decimals import check_context, decimal_arithmetic, round_decimal
 from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.registry import function, method
+from redlib.compiler.python.times import ticks
 from redlib.compiler.python.values import (
     Mixed,
     UnsupportedError,
@@ -134,6 +135,8 @@ def _float_arithmetic(flow: Flow, op: str, left: Expr, right: Expr, type: Scalar
 def unary(flow: Flow, op: str, value: Value) -> Value:
     """`negate`, `abs`, `invert` or `plus`."""
     value = present(flow, value)
+    if kind_of(value) == "timedelta" and op in ("negate", "abs"):
+        return flow.call(f"int.{op}", ticks(flow, value), type=TIMEDELTA)
     if kind_of(value) not in NUMERIC:
         raise UnsupportedError(f"a number is needed, not {describe(value)}")
     numpy = common_flavour(value)

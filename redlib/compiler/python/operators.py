@@ -17,7 +17,8 @@ from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.formatting import percent
 from redlib.compiler.python.iteration import length_of
 from redlib.compiler.python.numbers import NUMERIC, arithmetic
-from redlib.compiler.python.registry import METHODS
+from redlib.compiler.python.registry import ATTRIBUTES, METHODS
+from redlib.compiler.python.times import TIMES, time_arithmetic
 from redlib.compiler.python.values import (
     Items,
     Known,
@@ -52,6 +53,8 @@ def binary(flow: Flow, op: str, left: Value, right: Value) -> Value:
     kinds = kind_of(left), kind_of(right)
     if kinds[0] in NUMERIC and kinds[1] in NUMERIC:
         return arithmetic(flow, op, left, right)
+    if kinds[0] in TIMES or kinds[1] in TIMES:
+        return time_arithmetic(flow, op, left, right)
     if op == "multiply" and kinds[0] in NUMERIC and kinds[1] in ("text", *_SEQUENCES):
         return binary(flow, op, right, left)
     match op, *kinds:
@@ -154,13 +157,15 @@ def attribute(flow: Flow, owner: Value, name: str) -> Value:
         return items.values[(items.names or ()).index(name)]
     if (family(owner), name) in METHODS:
         return Method(owner, name)
+    if (family(owner), name) in ATTRIBUTES:
+        return ATTRIBUTES[family(owner), name](flow, owner)  # type: ignore[no-any-return]
     if isinstance(owner, Known):
         return attribute_of(flow, owner, name)
     if name in ("T", "shape", "size") and isinstance(owner, Captured) and kind_of(owner) == "array":
         return capture(flow, getattr(owner.value, name), f"{owner.name}_{name}")
     if name == "shape" and isinstance(owner, Expr) and kind_of(owner) == "array":
         return Items(_shape(flow, owner))
-    offered = sorted(each for receiver, each in METHODS if receiver == family(owner))
+    offered = sorted(each for receiver, each in METHODS | ATTRIBUTES if receiver == family(owner))
     hint = f"; these are: {', '.join(offered)}" if offered else ""
     hint = "; loop over its items" if kind_of(owner) == "array" else hint
     raise UnsupportedError(f"{name!r} of {describe(owner)} is not compiled{hint}")

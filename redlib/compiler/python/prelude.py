@@ -326,6 +326,7 @@ def substitute_parts(pattern: Any, parts: Any, text: Any, count: Any) -> Any:
     return substitute(pattern, expand, text, count)
 
 
+@function(dict.fromkeys)
 def from_keys(keys: Any, value: Any = None, /) -> Any:
     return {key: value for key in keys}  # noqa: C420
 

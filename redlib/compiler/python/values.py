@@ -127,6 +127,10 @@ def const(value: object) -> Const:
     return Const(value, _SCALARS[type(value)])
 
 
+NO_VALUE, ZERO = Const(None, NONE), Const(0, INT)
+"""`None` and `0`, which so many parameters default to."""
+
+
 def is_utf8(text: str) -> bool:
     try:
         text.encode()

@@ -27,6 +27,10 @@ public final class Boxing {
                 return Cells.isInt(cell) ? (Object) (long) Cells.value(cell) : (Object) Cells.value(cell);
             case DECIMAL:
                 return Decimals.box(cell);
+            case DATE:
+                return Times.calendar(cell);
+            case DATETIME:
+                return Times.box(cell);
             case NONE:
             case OPTIONAL:
                 return cell == Cells.NONE ? null : box(memory, layout.item(0), cell);

@@ -65,6 +65,8 @@ public final class Comparing {
             case NUMBER:
             case DECIMAL:
                 return Double.doubleToRawLongBits(real(layout, cell) + 0.0);
+            case DATETIME:
+                return Times.instant(cell);
             case OPTIONAL:
                 return cell == Cells.NONE ? cell : hash(memory, layout.item(0), cell);
             case TUPLE:
@@ -105,6 +107,9 @@ public final class Comparing {
                 return Double.compare(real(layout, left) + 0.0, real(layout, right) + 0.0);
             case DECIMAL:
                 return Decimals.compare(left, right);
+            case DATE:
+            case DATETIME:
+                return Times.minus(left, right);
             case NONE:
             case OPTIONAL:
                 if (left != Cells.NONE && right != Cells.NONE) {

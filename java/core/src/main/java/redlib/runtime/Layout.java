@@ -20,6 +20,8 @@ public final class Layout {
         NUMBER,
         /** Packed by {@link Decimals}. */
         DECIMAL,
+        /** Packed by {@link Times}. */
+        DATE, DATETIME,
         /** A view of bytes. */
         BYTES,
         /** No value fits. */
