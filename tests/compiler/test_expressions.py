@@ -8,7 +8,9 @@ import functools
 import itertools
 import math
 import operator
+import posixpath
 import re
+from urllib import parse
 
 import pytest
 
@@ -25,6 +27,7 @@ DOMAINS = {
     **dict.fromkeys("mn", ([0, 1.5, 2, -3, -0.5, 7, 2.0], [2**49, -0.0, math.nan, 2**60])),
     **dict.fromkeys("pq", ([0, 1, 2, 3, -1, -2, 5, 9], [200, -200, 479, 2**40, -(2**40)])),
     **dict.fromkeys("uv", (samples.LISTS, [[2**62, 2**62]])),
+    "l": (samples.URLS, samples.ODD_URLS),
     "k": ([0, 1, 2, 3, 5], [-1, 63, 64, 70]),
     "b": ([True, False], []),
     "o": ([1, None, 0, 5], []),
@@ -32,6 +35,8 @@ DOMAINS = {
 }
 NAMES = {
     **{module.__name__: module for module in (bisect, functools, itertools, math, operator, re)},
+    **{name: getattr(parse, name) for name in parse.__all__},
+    "path": posixpath,
     "Counter": collections.Counter,
     "ROUND_HALF_UP": decimal.ROUND_HALF_UP,
     "Decimal": decimal.Decimal,
@@ -96,6 +101,9 @@ sorted(dict.fromkeys(s)) ; list(dict(a=i, c=j).values())
 s.translate(str.maketrans("aé", "🙂b", ", ")) ; bisect.bisect(u, i), bisect.bisect_left(u, x)
 list(itertools.product(u, w)) ; list(itertools.product(u, repeat=2)) ; round(abs(Decimal(d)), k)
 Decimal(d).quantize(Decimal("0.1"), ROUND_HALF_UP) ; (Decimal(d) + 3).quantize(Decimal(e))
+tuple(urlsplit(l)) ; tuple(urlparse(l)) ; urlsplit(l).hostname, urlparse(l).port
+unquote(l), unquote_plus(l) ; parse_qs(urlsplit(l).query).get("q") ; parse_qsl(l, True)
+path.splitext(l), path.basename(l), path.dirname(l)
 1 if (lambda: s and s[0] == "a" or i)() else 2
 """
 

@@ -54,7 +54,7 @@ REFUSED = [
     ("yield [line], 1", "yield [line], 1", "use a tuple"),
     ("return [(line, 1)]", "return [(line, 1)]", "returns a list"),
     ("yield line and len(line), 1", None, "can only be tested"),
-    ("yield json.loads(line), 1", "json.loads(line)", "JsonLines"),
+    ("yield json.loads(line), 1", "json.loads(line)", "first records"),
     ("a = []; a.append(a)", None, ""),
 ]
 

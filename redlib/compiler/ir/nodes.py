@@ -170,7 +170,14 @@ class Try(Stmt):
         return self.body, *(block for _, block in self.handlers)
 
 
-EXCEPTIONS: tuple[type[Exception], ...] = (ValueError, IndexError, KeyError, ZeroDivisionError)
+EXCEPTIONS: tuple[type[Exception], ...] = (
+    ValueError,
+    IndexError,
+    KeyError,
+    ZeroDivisionError,
+    TypeError,
+    AttributeError,
+)
 
 
 @dataclass(eq=False)

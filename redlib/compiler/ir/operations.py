@@ -107,6 +107,7 @@ _SIGNATURES = {
         seq.make: item* -> seq
         seq.length: seq -> int
         seq.slice: seq int int -> seq
+        record.empty: -> any
         record.has_field: any int -> bool
     """,
     Effect.READS: """
@@ -126,7 +127,7 @@ _SIGNATURES = {
     """,
     Effect.FAILS: """
         require: bool -> void
-        record.require_any_field: any -> void
+        record.is_true: any -> bool
         optional.present: any -> item
         int.power: int int -> int
         float.square: float -> float
@@ -140,6 +141,8 @@ _SIGNATURES = {
         time.in_zone: datetime int -> datetime
         time.plus: any int -> any
         time.minus: any any -> timedelta
+        text.percent_decode: text -> text
+        json.load: text -> any
         chars.ord: text -> int
         chars.chr: int -> text
         format.pad: text int text int -> text

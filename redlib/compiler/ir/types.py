@@ -80,6 +80,17 @@ class Tuple(Type):
 
 
 @dataclass(frozen=True)
+class Instance(Type):
+    """Of a dataclass. It is stored as the tuple of its fields."""
+
+    cls: type
+    fields: Tuple
+
+    def __str__(self) -> str:
+        return self.cls.__name__
+
+
+@dataclass(frozen=True)
 class Row(Type):
     """A list in a record whose items are unlike, so that it can only be taken apart."""
 
@@ -246,6 +257,9 @@ def _join_containers(first: Type, second: Type) -> Type | None:
             mutable = any(isinstance(side, Sequence) and side.mutable for side in (a, b))
             like = a if isinstance(a, Sequence) else Sequence(NOTHING, "tuple")
             return item and replace(like, item=item, mutable=mutable, origins=a.origins | b.origins)
+        case (Fields() as fields, Table() as table) | (Table() as table, Fields() as fields):
+            # The `{}` of `record.get(name, {})`.
+            return fields if table.key == NOTHING and not table.default else None
         case Table() as a, Table() as b if a.default == b.default:
             key = join(a.key, b.key)
             value = a.value and b.value and join(a.value, b.value)

@@ -91,6 +91,7 @@ _CALLS = {
     "text.translate": "{}.apply(memory, {})",
     "text.title": "{}.title(memory, {}, {}, {})",
     "text.test": "Classes.test(memory, {}, {})",
+    "record.empty": "Cells.EMPTY_RECORD",
     "seq.length": "View.length({})",
     "seq.slice": "Sequences.slice({}, {}, {})",
     "seq.expect": "Sequences.expect({}, {}, {})",
@@ -113,6 +114,8 @@ class Expressions:
         """The name of the static field for each layout's literal."""
         self.texts: dict[str, str] = {}
         """The name of the field for each constant text."""
+        self.json_readers: dict[str, str] = {}
+        """The layout that each of these fields reads."""
         self.separator = ""
         """The first byte that anything is split on, which a reader can look for in bulk."""
 
@@ -145,6 +148,9 @@ class Expressions:
         """A call whose result stays a cell."""
         if call.op in _CALLS:
             return _CALLS[call.op].format(*map(self.code, call.args))
+        if call.op == "json.load":
+            self.json_readers[reader := self.names.fresh("json")] = self.layout(call.type)
+            return f"{reader}.load(memory, {self.code(call.args[0])})"
         family, name = call.op.split(".")
         args = list(map(self._argument, OPERATIONS[call.op].parameters, call.args))
         if call.op in ("split.on_byte", "fields.cut"):

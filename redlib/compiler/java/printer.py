@@ -99,6 +99,10 @@ def _constants(captured: list[Captured], expressions: Expressions) -> tuple[list
         ("long", field, f"Texts.of(memory, {literal(text)})")
         for text, field in expressions.texts.items()
     ]
+    values += (
+        ("JsonTexts", field, f"new JsonTexts(memory, {layout})")
+        for field, layout in expressions.json_readers.items()
+    )
     for position, value in enumerate(captured):
         type = java_type(value.type)
         code = from_cell(f"Sequences.at(memory, captured, {position})", value.type)

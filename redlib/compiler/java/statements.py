@@ -34,6 +34,8 @@ _RAISED = {
     IndexError: "Raised.INDEX_ERROR",
     KeyError: "Raised.KEY_ERROR",
     ZeroDivisionError: "Raised.ZERO_DIVISION_ERROR",
+    TypeError: "Raised.TYPE_ERROR",
+    AttributeError: "Raised.ATTRIBUTE_ERROR",
 }
 _Exits = dict[tuple[type[Break | Continue], Label], int]
 _CHECK = "memory.checkCancelled();"

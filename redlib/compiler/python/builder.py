@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, field, replace
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from redlib.compiler.ir.nodes import Assign, Call, Const, Do, Expr, HandBack, Stmt, Var
 from redlib.compiler.ir.operations import OPERATIONS
@@ -42,7 +42,10 @@ class TooLargeError(Exception):
 class Facts:
     """What later code has shown about earlier code. Types only grow, so restarts come to an end."""
 
+    examples: Collection[Any]
     record: Type | None = None
+    documents: dict[Hashable, Type] = field(default_factory=dict)
+    """The type of the JSON that is loaded at each place."""
     containers: dict[Hashable, Type] = field(default_factory=dict)
     """The type of the container made at each origin."""
     tables: set[Hashable] = field(default_factory=set)
@@ -140,6 +143,7 @@ class Builder:
     def need_table(self, origins: Origins) -> NoReturn:
         self.facts.tables |= origins
         self.facts.record = None
+        self.facts.documents.clear()
         self.facts.containers.clear()
         raise Restart
 

@@ -10,17 +10,16 @@ from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from types import FunctionType, MethodDescriptorType, MethodType
 
-from redlib.compiler.python import builtins, operators, prelude  # noqa: F401 (fills the registry)
+from redlib.compiler.python import builtins, documents, operators, prelude, prelude_urls  # noqa: F401 (these fill the registry)
 from redlib.compiler.python.captured import capture
 from redlib.compiler.python.conversions import expect
-from redlib.compiler.python.data import is_named_tuple
 from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.frames import Closure
 from redlib.compiler.python.inlining import Deliver, inline
+from redlib.compiler.python.instances import is_record_class, new_instance
 from redlib.compiler.python.registry import FUNCTIONS, METHODS, Lowering, identity
 from redlib.compiler.python.source import definition
 from redlib.compiler.python.values import (
-    Items,
     Known,
     Method,
     UnsupportedError,
@@ -29,13 +28,14 @@ from redlib.compiler.python.values import (
     describe,
 )
 
+_PRELUDES = (prelude.__name__, prelude_urls.__name__)
 _CACHED = type(lru_cache(abs))
 _INSTEAD = {
     "print": "a compiled mapper has no side effects; take it out",
     "hash": "its result differs between processes; use the value itself as the key",
     "repr": "use str() or an f-string",
     "open": "read the file before the job, and capture what it holds",
-    "loads": "read the file with JsonLines, which gives the mapper decoded values",
+    "reader": "read the file with CsvRows, which gives the mapper its rows",
     "now": "read the clock before the job, and capture the time",
     "mean": "use sum(values) / len(values), or yield the values to an Average",
     "sqrt": "use math.sqrt()",
@@ -72,6 +72,9 @@ class Caller(Flow):
         self, function: Value, args: tuple[Value, ...], keywords: dict[str, Value]
     ) -> tuple[Value, tuple[Value, ...], dict[str, Value]]:
         """Look through what only passes its arguments on."""
+        if isinstance(function, Method) and function.function:
+            args = (function.receiver, *args)
+            function = Known(function.function, function.name)
         while isinstance(function, Known) and identity(target := function.value) not in FUNCTIONS:
             own = partial(capture, self, name=function.name)
             if isinstance(target, FunctionType) and not _is_standard(target):
@@ -99,7 +102,7 @@ class Caller(Flow):
         values = function.__defaults__ or ()
         names = code.co_varnames[code.co_argcount - len(values) : code.co_argcount]
         given = dict(zip(names, values, strict=True)) | (function.__kwdefaults__ or {})
-        is_prelude = function.__module__ == prelude.__name__
+        is_prelude = function.__module__ in _PRELUDES
         defaults: dict[str, Callable[[], Value]] = {
             name: partial(const, value)
             if is_prelude and value is not prelude.ABSENT
@@ -120,8 +123,8 @@ class Caller(Flow):
         name = getattr(target, "__name__", function.name)
         if identity(target) in FUNCTIONS:
             return self._lower(FUNCTIONS[identity(target)], name, args, keywords)
-        if is_named_tuple(target):
-            return self._named_tuple(target, args, keywords)
+        if is_record_class(target):
+            return new_instance(self, target, *args, **keywords)
         receiver: Value | None = None
         if isinstance(target, MethodDescriptorType) and target.__objclass__ is str and args:
             receiver, args = expect(self, args[0], "text"), args[1:]
@@ -134,7 +137,7 @@ class Caller(Flow):
     def _lower(
         self, lowering: Lowering, name: str, args: tuple[Value, ...], keywords: dict[str, Value]
     ) -> Value:
-        if isinstance(lowering, FunctionType) and lowering.__module__ == prelude.__name__:
+        if isinstance(lowering, FunctionType) and lowering.__module__ in _PRELUDES:
             return inline(self, self._closure(lowering), args, keywords, None)
         try:
             _signature(lowering).bind(self, *args, **keywords)
@@ -144,17 +147,6 @@ class Caller(Flow):
             ) from None
         result: Value = lowering(self, *args, **keywords)
         return result
-
-    def _named_tuple(self, cls: type, args: tuple[Value, ...], keywords: dict[str, Value]) -> Value:
-        try:
-            bound = _signature(cls).bind(*args, **keywords)
-        except TypeError as error:
-            raise UnsupportedError(f"{cls.__name__}() {error}") from None
-        bound.apply_defaults()
-        values = [
-            v if isinstance(v, Value) else capture(self, v, n) for n, v in bound.arguments.items()
-        ]
-        return Items(tuple(values), tuple(bound.arguments))
 
 
 def _is_standard(function: FunctionType) -> bool:

@@ -12,7 +12,7 @@ from redlib.compiler.ir.types import Tuple, Type
 from redlib.compiler.python.builder import Builder
 from redlib.compiler.python.data import LONGEST_TUPLE, captured_type, is_named_tuple
 from redlib.compiler.python.flow import Flow
-from redlib.compiler.python.values import Items, Known, UnsupportedError, Value, const
+from redlib.compiler.python.values import Items, Known, UnsupportedError, Value, const, field_names
 
 
 def capture(b: Builder, value: object, name: str) -> Value:
@@ -31,7 +31,7 @@ def _captured(b: Builder, value: object, name: str) -> Value:
     whole = type(value) is tuple or is_named_tuple(type(value))
     if whole and isinstance(value, tuple) and len(value) <= LONGEST_TUPLE:
         items = (capture(b, item, f"{name}_{at}") for at, item in enumerate(value))
-        return Items(tuple(items), getattr(value, "_fields", None))
+        return Items(tuple(items), field_names(type(value)))
     try:
         data_type = captured_type(value)
     except UnsupportedError:

@@ -46,7 +46,7 @@ from redlib.compiler.python.values import (
 
 _TRUE, _FALSE = const(True), const(False)
 _DATA = (*NUMERIC, *TIMES, "text", "tuple", "list", "set", "dict")
-_ALWAYS_TRUE = ("match", "iterator", "object", "date", "datetime")
+_ALWAYS_TRUE = ("match", "iterator", "object", "instance", "date", "datetime")
 
 
 @function(bool)
@@ -63,8 +63,7 @@ def truth(flow: Flow, value: Value = _FALSE, /) -> Expr:
         case Expr() if value.type == TEXT:
             return negate(flow, flow.call("text.is_empty", value))
         case Expr(type=Fields()):
-            flow.call("record.require_any_field", value)
-            return _TRUE
+            return flow.call("record.is_true", value)
         case Items():
             return const(bool(value.values))
         case Known() if not callable(value.value):
@@ -242,7 +241,7 @@ def _compare_sequences(flow: Flow, op: str, left: Value, right: Value) -> Expr:
 
 
 def check_comparable(type: Type) -> None:
-    if kind(type) in ("set", "dict", "array", "match", "row"):
+    if kind(type) in ("set", "dict", "array", "match", "row", "instance"):
         raise UnsupportedError(f"comparing {type} inside a container is not compiled")
     for part in parts(type):
         check_comparable(part)

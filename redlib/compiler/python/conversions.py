@@ -172,6 +172,8 @@ def store(b: Builder, value: Value, type: Type | None = None) -> Expr:
             require_whole(item)
         cells = [store(b, item, part) for item, part in zip(items.values, types, strict=True)]
         return _sequence_of(b, cells, type)
+    if isinstance(type, Fields):
+        return b.call("record.empty", type=type)
     own = type_of(value)
     origins = own.origins if isinstance(own, Sequence | Table) else frozenset()
     if origins and OUTSIDE not in origins and isinstance(type, Sequence | Table):

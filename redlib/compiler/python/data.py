@@ -38,7 +38,7 @@ from redlib.compiler.ir.types import (
     optional,
     parts,
 )
-from redlib.compiler.python.values import UnsupportedError, is_utf8
+from redlib.compiler.python.values import UnsupportedError, field_names, is_utf8
 
 MAX_DEPTH = 32
 LONGEST_TUPLE = 16
@@ -111,7 +111,7 @@ class _Captured:
         if cls is not list and len(lengths) == 1:
             short = max(lengths) <= LONGEST_TUPLE or cls is not tuple
             if short or len(set(map(type, chain.from_iterable(values))) - {int, float}) > 1:
-                return Tuple(self._columns(values, path), getattr(cls, "_fields", None))
+                return Tuple(self._columns(values, path), field_names(cls))
         item = self.infer(list(chain.from_iterable(values)), (*path, ...))
         return Sequence(item, "list" if cls is list else "tuple", origins=_OUTSIDE)
 
@@ -172,7 +172,7 @@ def is_named_tuple(cls: object) -> bool:
 
 
 def check_hashable(type: Type) -> None:
-    if kind(type) in ("list", "set", "dict", "array", "match", "row"):
+    if kind(type) in ("list", "set", "dict", "array", "match", "row", "instance"):
         raise UnsupportedError(f"{type} cannot be a key in compiled code; use a tuple")
     for part in parts(type):
         check_hashable(part)

@@ -58,7 +58,7 @@ class Expressions:
         self.scope = scope
 
     @contextmanager
-    def at(self, node: ast.expr | ast.stmt) -> Iterator[None]:
+    def at(self, node: ast.expr | ast.stmt | ast.pattern) -> Iterator[None]:
         """Blame a node for what is refused, unless it is in the prelude."""
         flow, function = self.flow, self.frame.function
         outer = flow.site, flow.callers, flow.place

@@ -18,9 +18,9 @@ from redlib.compiler.errors import Location
 from redlib.compiler.ir import nodes
 from redlib.compiler.ir.nodes import Assign, Block, Break, Const, Expr, Label, Stmt, Var
 from redlib.compiler.ir.operations import LIBM, OPERATIONS, Effect
-from redlib.compiler.ir.types import BOOL, INT, NONE, Scalar, Tuple, Type, join_all
+from redlib.compiler.ir.types import BOOL, INT, NONE, Optional, Scalar, Tuple, Type, join_all
 from redlib.compiler.python.builder import Builder, DeadEnd, Facts
-from redlib.compiler.python.conversions import held, mixed, spread, store
+from redlib.compiler.python.conversions import held, mixed, present, spread, store
 from redlib.compiler.python.values import (
     Entry,
     Items,
@@ -329,3 +329,13 @@ class Flow(Builder, ABC):
             words = [key.name, *(str(word) for word in part if isinstance(word, int | str))]
             self._variables[key, type, part] = Var("_".join(words), type, key.name == _RESULT)
         return self._variables[key, type, part]
+
+
+def present_or_raise(flow: Flow, value: Value, exception: type[Exception]) -> Value:
+    """As `present`, for a use of None that is sure to raise what a handler may catch."""
+    if flow.handlers and isinstance(value, Expr):
+        if value.type == NONE:
+            flow.throw(exception)
+        if isinstance(value.type, Optional):
+            flow.branch(flow.call("optional.is_none", value), partial(flow.throw, exception))
+    return present(flow, value)

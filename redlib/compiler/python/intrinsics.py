@@ -16,6 +16,7 @@ from redlib.compiler.python.registry import function
 from redlib.compiler.python.sequences import new_sequence
 from redlib.compiler.python.values import (
     Consumer,
+    Items,
     Known,
     Lazy,
     Mixed,
@@ -23,6 +24,7 @@ from redlib.compiler.python.values import (
     Value,
     const,
     describe,
+    field_names,
     flavour,
     kind_of,
     type_of,
@@ -104,6 +106,16 @@ def compensated(flow: Flow, total: Value, lost: Expr) -> Value:
         return Mixed(expect(flow, compensated(flow, total.value, lost), "float"), total.is_int)
     real = expect(flow, total, "float")
     return flow.call("float.compensated", real, lost, type=real.type)
+
+
+@_intrinsic
+def named_tuple(flow: Flow, cls: Known, *items: Value) -> Value:
+    return Items(items, field_names(cls.value))
+
+
+@_intrinsic
+def percent_decoded(flow: Flow, text: Value) -> Value:
+    return flow.call("text.percent_decode", expect(flow, text, "text"))
 
 
 @_intrinsic

@@ -23,10 +23,10 @@ MAX_RESTARTS = 100
 def lower_mapper(
     mapper: Callable[..., Any], reduction: Reduction, examples: Collection[Any]
 ) -> Module:
-    facts = Facts()
+    facts = Facts(examples)
     try:
         for _ in range(MAX_RESTARTS):
-            facts.record = facts.record or _record_type(examples, facts)
+            facts.record = facts.record or _record_type(facts)
             with suppress(Restart):
                 return _lower(mapper, reduction, Var("record", facts.record, temporary=True), facts)
     except UnsupportedError as error:
@@ -34,9 +34,9 @@ def lower_mapper(
     raise CompileError("the mapper's containers have no fixed type; does one hold itself?")
 
 
-def _record_type(examples: Collection[Any], facts: Facts) -> Type:
+def _record_type(facts: Facts) -> Type:
     try:
-        return record_type(examples, facts.tables)
+        return record_type(facts.examples, facts.tables)
     except UnsupportedError as error:
         raise CompileError(
             f"the records cannot be given to compiled code: {error}; use text, numbers, or "

@@ -17,7 +17,7 @@ from redlib.compiler.python.conversions import (
     retyped,
 )
 from redlib.compiler.python.decimals import check_context, decimal_arithmetic, round_decimal
-from redlib.compiler.python.flow import Flow
+from redlib.compiler.python.flow import Flow, present_or_raise
 from redlib.compiler.python.registry import function, method
 from redlib.compiler.python.times import ticks
 from redlib.compiler.python.values import (
@@ -171,7 +171,7 @@ def absolute(flow: Flow, value: Value, /) -> Value:
 
 @function(int)
 def to_int(flow: Flow, value: Value = const(0), /) -> Value:
-    value = present(flow, value)
+    value = present_or_raise(flow, value, TypeError)
     if isinstance(value, Expr) and value.type == TEXT:
         return flow.call("parse.to_int", value)
     if isinstance(value, Expr) and kind_of(value) == "decimal":
@@ -181,7 +181,7 @@ def to_int(flow: Flow, value: Value = const(0), /) -> Value:
 
 @function(float)
 def to_float(flow: Flow, value: Value = const(0.0), /) -> Value:
-    value = present(flow, value)
+    value = present_or_raise(flow, value, TypeError)
     if isinstance(value, Const) and value.value in ("inf", "-inf", "+inf", "nan"):
         return const(float(value.value))
     if isinstance(value, Expr) and value.type == TEXT:

@@ -12,9 +12,10 @@ from redlib.compiler.ir.nodes import Captured, Const, Expr
 from redlib.compiler.ir.types import TEXT, Sequence, kind
 from redlib.compiler.python import patterns, prelude, sequences, tables, texts
 from redlib.compiler.python.captured import attribute_of, capture, why_not_data
-from redlib.compiler.python.conversions import constant, expect, opened, present, spread
-from redlib.compiler.python.flow import Flow
+from redlib.compiler.python.conversions import constant, expect, opened, present
+from redlib.compiler.python.flow import Flow, present_or_raise
 from redlib.compiler.python.formatting import percent
+from redlib.compiler.python.instances import member_of
 from redlib.compiler.python.iteration import length_of
 from redlib.compiler.python.numbers import NUMERIC, arithmetic
 from redlib.compiler.python.registry import ATTRIBUTES, METHODS
@@ -95,7 +96,7 @@ def in_place(flow: Flow, op: str, left: Value, right: Value) -> Value:
 
 
 def subscript(flow: Flow, container: Value, index: Value) -> Value:
-    container = present(flow, container)
+    container = present_or_raise(flow, container, TypeError)
     match kind_of(container), container:
         case "text", Expr() as text:
             return flow.call("chars.get", text, expect(flow, index, "int"))
@@ -150,11 +151,11 @@ def family(value: Value) -> str:
 
 
 def attribute(flow: Flow, owner: Value, name: str) -> Value:
-    owner = present(flow, owner)
-    items = spread(flow, owner) if kind_of(owner) == "tuple" else None
-    # On a Spark row, a tuple's own methods hide the columns of their names.
-    if items and name in (items.names or ()) and not (labels_of(owner) and hasattr(tuple, name)):
-        return items.values[(items.names or ()).index(name)]
+    if hasattr(None, name):
+        owner = present(flow, owner)
+    owner = present_or_raise(flow, owner, AttributeError)
+    if (member := member_of(flow, owner, name)) is not None:
+        return member
     if (family(owner), name) in METHODS:
         return Method(owner, name)
     if (family(owner), name) in ATTRIBUTES:

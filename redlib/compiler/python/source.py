@@ -27,7 +27,7 @@ class File:
     tree: ast.Module
     code: CodeType
 
-    def locate(self, node: ast.expr | ast.stmt) -> Location:
+    def locate(self, node: ast.expr | ast.stmt | ast.pattern) -> Location:
         line = self.lines[node.lineno - 1].rstrip()
         data = line.encode()
         stop = node.end_col_offset if node.end_lineno == node.lineno else None

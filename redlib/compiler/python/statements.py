@@ -15,6 +15,7 @@ from redlib.compiler.python.conversions import held
 from redlib.compiler.python.expressions import Expressions, binary_name
 from redlib.compiler.python.flow import Meeting
 from redlib.compiler.python.iteration import iterate
+from redlib.compiler.python.matching import match_pattern
 from redlib.compiler.python.source import bound_names, own_nodes
 from redlib.compiler.python.values import (
     Consumer,
@@ -28,7 +29,6 @@ from redlib.compiler.python.values import (
 
 _INSTEAD: dict[type[ast.stmt], str] = {
     ast.With: "'with' is not compiled; open files before the job, and capture what they hold",
-    ast.Match: "'match' is not compiled; write if and elif",
     ast.Delete: "'del' is not compiled; build a new container without the item",
     ast.ClassDef: "a class cannot be defined in compiled code; use a tuple",
 }
@@ -120,6 +120,23 @@ class Statements(Expressions):
     def _If(self, node: ast.If) -> None:
         sides = partial(self.run, node.body), partial(self.run, node.orelse)
         self.flow.branch(self.condition(node.test), *sides)
+
+    def _Match(self, node: ast.Match) -> None:
+        flow, subject = self.flow, held(self.flow, self.value(node.subject))
+
+        def attempt(case: ast.match_case, end: Meeting, mismatch: Meeting) -> None:
+            for name, value in match_pattern(self, case.pattern, subject, mismatch):
+                flow.assign(self.scope.key(name), value)
+            if case.guard:
+                flow.branch(self.condition(case.guard), tuple, partial(flow.jump, mismatch))
+            self.run(case.body)
+            flow.jump(end)
+
+        def write(end: Meeting) -> None:
+            for case in node.cases:
+                flow.region("case", partial(attempt, case, end))
+
+        flow.region("match", write)
 
     def _Assert(self, node: ast.Assert) -> None:
         if __debug__:

@@ -196,7 +196,7 @@ def _lookup_key(flow: Flow, key: Value, type: Type) -> Expr:
     raise UnsupportedError(f"this looks for {own} among keys that are {type}; convert it first")
 
 
-def _find(flow: Flow, mapping: Value, key: Value) -> tuple[Expr, Callable[[], Value]]:
+def find(flow: Flow, mapping: Value, key: Value) -> tuple[Expr, Callable[[], Value]]:
     """Whether a mapping has a key, and how to get its value if so."""
     if isinstance(type := type_of(mapping), Fields) and (name := _field_name(key)) is not None:
         assert isinstance(mapping, Expr)
@@ -240,13 +240,13 @@ def _field(flow: Flow, fields: Fields, name: str, asked: bool) -> Expr:
     if name not in fields.types:
         fields.types[name] = record_type(found, flow.facts.tables, (*fields.path, name))
     # The rows of a table all have the same names, unlike dicts.
-    if asked and (not found or type(fields.examples[0]) is dict):
+    if (asked and not found) or any(type(example) is dict for example in fields.examples[:1]):
         fields.may_lack.add(name)
     return const(list(fields.types).index(name))
 
 
 def contains(flow: Flow, mapping: Value, key: Value) -> Expr:
-    return _find(flow, mapping, key)[0]
+    return find(flow, mapping, key)[0]
 
 
 def item_of(flow: Flow, mapping: Value, key: Value) -> Value:
@@ -261,7 +261,7 @@ def item_of(flow: Flow, mapping: Value, key: Value) -> Value:
         return get(flow, table, key, const(0))
     if factory := table_type.default:
         return flow.choose(
-            *_find(flow, table, key), lambda: _inserted(flow, table, key, flow.invoke(factory))
+            *find(flow, table, key), lambda: _inserted(flow, table, key, flow.invoke(factory))
         )
     cell = _lookup_key(flow, key, table_type.key)
     return flow.load(flow.call("table.get", table, cell, type=table_type.value))
@@ -269,12 +269,12 @@ def item_of(flow: Flow, mapping: Value, key: Value) -> Value:
 
 @method("dict", "get")
 def get(flow: Flow, mapping: Value, key: Value, default: Value = _NONE, /) -> Value:
-    return flow.choose(*_find(flow, mapping, key), lambda: default)
+    return flow.choose(*find(flow, mapping, key), lambda: default)
 
 
 @method("dict", "setdefault")
 def setdefault(flow: Flow, mapping: Value, key: Value, default: Value = _NONE, /) -> Value:
-    return flow.choose(*_find(flow, mapping, key), partial(_inserted, flow, mapping, key, default))
+    return flow.choose(*find(flow, mapping, key), partial(_inserted, flow, mapping, key, default))
 
 
 def _inserted(flow: Flow, table: Value, key: Value, value: Value) -> Value:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from datetime import UTC, date, datetime, timedelta
-from functools import partial, reduce
+from functools import partial
 
 from redlib.compiler.ir.nodes import Expr
 from redlib.compiler.ir.types import DATE, DATETIME, INT, TIMEDELTA
@@ -77,8 +77,10 @@ def new_timedelta(flow: Flow, *args: Value, **named: Value) -> Expr:
     given = dict(zip(_UNITS, args, strict=False)) | named
     if len(given) < len(args) + len(named) or given.keys() - _UNITS.keys():
         raise UnsupportedError("timedelta() is not compiled with these arguments")
-    parts = (flow.call("int.multiply", expect(flow, n, "int"), _UNITS[u]) for u, n in given.items())
-    total: Expr = reduce(partial(flow.call, "int.add"), parts, ZERO)
+    total: Expr = ZERO
+    for unit, count in given.items():
+        part = flow.call("int.multiply", expect(flow, count, "int"), _UNITS[unit])
+        total = flow.call("int.add", total, part)
     return retyped(flow, total, TIMEDELTA)
 
 
@@ -113,13 +115,12 @@ def in_zone(flow: Flow, moment: Expr, /, tz: Value) -> Expr:
 @method("date datetime", "replace")
 def replace(flow: Flow, moment: Expr, /, **changes: Value) -> Expr:
     fields = _CALENDAR if moment.type == DATE else _CALENDAR + _CLOCK
-    parts = [changes.pop(name, None) or _field(name, flow, moment) for name in fields]
-    tzinfo = changes.pop("tzinfo", None) if moment.type == DATETIME else None
-    if changes:
-        raise UnsupportedError(f"replace() is not compiled with {', '.join(changes)}")
+    if unknown := changes.keys() - {*fields, *["tzinfo"] * (moment.type == DATETIME)}:
+        raise UnsupportedError(f"replace() is not compiled with {min(unknown)}")
+    parts = [changes.get(name) or _field(name, flow, moment) for name in fields]
     if moment.type == DATE:
         return new_date(flow, *parts)
-    zone = _zone(tzinfo) if tzinfo else flow.call("time.zone", moment)
+    zone = _zone(changes["tzinfo"]) if "tzinfo" in changes else flow.call("time.zone", moment)
     return flow.call("time.with_zone", new_datetime(flow, *parts), zone)
 
 

@@ -6,9 +6,9 @@ time: a tuple is its items, a generator is the code that runs it, and a function
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from redlib.compiler.ir import types
 from redlib.compiler.ir.nodes import Const, Expr
@@ -28,6 +28,29 @@ Value = Expr | Static
 
 class Labels(tuple[str, ...]):
     """The `_fields` of a tuple that stands for a Spark row, which can be indexed by them too."""
+
+
+class FieldNames(tuple[str, ...]):
+    """The fields of a named tuple or a dataclass, and the class, which has their methods."""
+
+    cls: type
+
+    def __new__(cls, names: Iterable[str], owner: type) -> Self:
+        made = super().__new__(cls, names)
+        made.cls = owner
+        return made
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, FieldNames) and self.cls is other.cls
+
+    def __hash__(self) -> int:
+        return id(self.cls)
+
+
+def field_names(cls: type) -> tuple[str, ...] | None:
+    """For the class of a tuple."""
+    names = getattr(cls, "_fields", None)
+    return names if names is None or isinstance(names, Labels) else FieldNames(names, cls)
 
 
 @dataclass(frozen=True)
@@ -105,6 +128,8 @@ class Known(Static):
 class Method(Static):
     receiver: Value
     name: str
+    function: object = None
+    """Given for a method that is written in Python."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from functools import partial, reduce
 
 from redlib.compiler.ir.nodes import Call, Emit, Expr
 from redlib.compiler.ir.types import (
+    TIMEDELTA,
     TRUTH,
     Fields,
     Table,
@@ -47,6 +48,8 @@ from redlib.compiler.python.values import (
     type_of,
 )
 from redlib.reductions import Count, Each, MapUnion, SetUnion, SkipNone, Together
+
+_TIMEDELTA = "a timedelta cannot be yielded in compiled code; yield its total_seconds()"
 
 
 @dataclass(frozen=True)
@@ -139,6 +142,8 @@ def _key(flow: Flow, key: Value) -> Expr:
     type = common_type([storable(flow, key)])
     check_hashable(type)
     _check_unnamed(type)
+    if TIMEDELTA in _within(type):
+        raise UnsupportedError(_TIMEDELTA)
     if unfit := {"number", "decimal"}.intersection(map(kind, _within(type))):
         raise UnsupportedError(
             "a compiled key cannot be a Decimal; use its text"
@@ -169,7 +174,9 @@ def _leaf(flow: Flow, reduction: Reduction, value: Value) -> Value:
     for type in _within(common_type([storable(flow, value)])):
         if isinstance(type, Fields) or (isinstance(type, Tuple) and type.origins):
             plain(flow, Call("retype", (), type))
-        if kind(type) in ("array", "match", "row"):
+        if kind(type) == "timedelta":
+            raise UnsupportedError(_TIMEDELTA)
+        if kind(type) in ("array", "match", "row", "instance"):
             raise UnsupportedError(f"{type} cannot be yielded in compiled code; yield a tuple")
     if not _takes_apart(reduction):
         _check_unnamed(common_type([storable(flow, value)]))

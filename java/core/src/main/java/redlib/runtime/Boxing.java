@@ -30,6 +30,8 @@ public final class Boxing {
             case DATE:
                 return Times.calendar(cell);
             case DATETIME:
+                // Python cannot order naive and aware times, and a column must be given nothing that could fail.
+                Usual.require(Times.zone(cell) == Times.NAIVE);
                 return Times.box(cell);
             case NONE:
             case OPTIONAL:

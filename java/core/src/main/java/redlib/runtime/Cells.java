@@ -8,6 +8,9 @@ public final class Cells {
     /** A field that a record lacks. */
     public static final long MISSING = NONE + 1;
 
+    /** An empty dict, in the place of a mapping from a record. */
+    public static final long EMPTY_RECORD = NONE + 2;
+
     /** An int-or-float is a float's bits, or an int of 51 bits under this prefix, which is a NaN's. */
     private static final long INT_PREFIX = 0xFFF8_0000_0000_0000L;
 
@@ -30,24 +33,27 @@ public final class Cells {
 
     /** A field of a record, which may be missing. */
     public static long field(Memory memory, long record, long position) {
-        long cell = Sequences.at(memory, record, position);
-        if (cell == MISSING) {
+        if (!hasField(memory, record, position)) {
             throw Raised.KEY_ERROR;
         }
-        return cell;
+        return Sequences.at(memory, record, position);
     }
 
     public static boolean hasField(Memory memory, long record, long position) {
-        return Sequences.at(memory, record, position) != MISSING;
+        return record != EMPTY_RECORD && Sequences.at(memory, record, position) != MISSING;
     }
 
     /** Only the fields that a mapper reads are kept, so without one there is no telling if a record is empty. */
-    public static void requireAnyField(Memory memory, long record) {
+    public static boolean isTrue(Memory memory, long record) {
+        if (record == EMPTY_RECORD) {
+            return false;
+        }
         int position = 0;
         while (position < View.length(record) && !hasField(memory, record, position)) {
             position++;
         }
         Usual.require(position < View.length(record));
+        return true;
     }
 
     /** Packs an int-or-float. */

@@ -126,6 +126,22 @@ public final class Texts {
         return View.between(first, memory.byteTop);
     }
 
+    /** Python's {@code urllib.parse.unquote}, where that gives valid UTF-8. */
+    public static long percentDecode(Memory memory, long text) {
+        int to = memory.reserveBytes(View.length(text));
+        byte[] bytes = memory.bytes;
+        for (int at = View.start(text); at < View.end(text); at++) {
+            // A byte that is no hexadecimal digit makes this negative.
+            int escaped = bytes[at] != '%' || at + 2 >= View.end(text) ? -1
+                : Character.digit(bytes[at + 1], 16) << 4 | Character.digit(bytes[at + 2], 16);
+            bytes[to++] = escaped < 0 ? bytes[at] : (byte) escaped;
+            at += escaped < 0 ? 0 : 2;
+        }
+        long decoded = memory.takeBytes(to);
+        Usual.require(isAscii(memory, decoded) || Utf8.isValid(bytes, View.start(decoded), to));
+        return decoded;
+    }
+
     /** Extends the newest text where it lies, so that building one with {@code +=} takes linear time. */
     public static long concat(Memory memory, long left, long right) {
         int first = View.end(left) == memory.byteTop ? View.start(left) : push(memory, left);
