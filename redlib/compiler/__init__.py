@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -34,6 +33,8 @@ class Program:
     """The shape in which it expects a record, as `redlib.runtime.Layout` reads it."""
     constants: bytes
     """The values that it captured, for its constructor."""
+    calls_libm: bool = False
+    """Whether `redlib.jvm.libm` has to be bound before it runs."""
 
 
 def compile_mapper(
@@ -48,12 +49,11 @@ def compile_mapper(
     try:
         module = lower_mapper(mapper, aggregation, examples)
         module.body = tidy(module.body)
-        if target != "standalone":
-            match_python(module, has_libm=target == "local" and os.name == "posix")
+        calls_libm = target != "standalone" and match_python(module, is_local=target == "local")
         name, source = print_java(module)
     except (TooLargeError, RecursionError):
         raise CompileError(
             "the mapper is too large or too deeply nested to compile, with its helpers inlined; "
             "a table in a dict takes the place of a long chain of cases"
         ) from None
-    return Program(name, source, layout(module.record.type), encode(module.captured()))
+    return Program(name, source, layout(module.record.type), encode(module.captured()), calls_libm)

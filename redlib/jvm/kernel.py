@@ -7,7 +7,6 @@ import pickle
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from redlib.jvm import libm
 from redlib.jvm.javac import cached_jar, compile_jar
 from redlib.jvm.runtime import java_class
 from redlib.jvm.values import returns_unchanged
@@ -31,6 +30,9 @@ class Program(Protocol):
     @property
     def constants(self) -> bytes: ...
 
+    @property
+    def calls_libm(self) -> bool: ...
+
 
 class KernelError(RuntimeError):
     """Java failed, and no record was at fault."""
@@ -53,6 +55,10 @@ class Mapped(NamedTuple):
 
 def plan_bytes(program: Program, reduction: object) -> bytes:
     """The job as `redlib.kernel.Plan.open` takes it, in this JVM or on a cluster."""
+    if program.calls_libm:
+        from redlib.jvm import libm
+
+        libm.bind()
     jar = compile_jar(_sources(program))
     return codec.dumps([repr(reduction), program.name, jar, program.constants])
 
@@ -71,7 +77,6 @@ class LocalRun:
 
     def __init__(self, plan: bytes, workers: int, table_bytes: int | None) -> None:
         self._class = java_class("redlib.kernel.LocalRun")
-        libm.bind()
         self._run = self._class(plan, workers, table_bytes or 2**63 - 1)
 
     def submit(

@@ -8,7 +8,6 @@ therefore a valid implementation of `static native double log(double)`.
 import ctypes
 import math
 import os
-from contextlib import suppress
 from ctypes import CFUNCTYPE, POINTER, byref, c_char_p, c_int, c_void_p
 from functools import cache
 from typing import Any
@@ -33,14 +32,21 @@ class _NativeMethod(ctypes.Structure):
 
 
 @cache
+def is_available() -> bool:
+    """Starts no JVM. A Python that was linked statically has no library to find."""
+    try:
+        return os.name == "posix" and hasattr(_library(), "pow")
+    except OSError:
+        return False
+
+
+def _library() -> ctypes.CDLL:
+    return ctypes.CDLL(getattr(math, "__file__", None))
+
+
+@cache
 def bind() -> None:
-    """Where this cannot be done, compiled code hands back each record that needs the library."""
-    if os.name == "posix":
-        with suppress(OSError, AttributeError):  # A Python that was linked statically.
-            _register(ctypes.CDLL(getattr(math, "__file__", None)))
-
-
-def _register(library: ctypes.CDLL) -> None:
+    library = _library()
     libm = java_class(_CLASS)
     methods = [
         _NativeMethod(

@@ -140,6 +140,13 @@ def test_auto_runs_what_is_refused_and_explains_why():
     assert "'swapcase' of str is not compiled" in str(job.explain(["aB"], engine="jvm"))
 
 
+def test_what_a_captured_flag_turns_off_is_not_refused():
+    source = "def mapper(line):\n    if VERBOSE: print(line)\n    yield line, 1"
+    assert_same(define(source, VERBOSE=False), SUMS, ["a"])
+    with pytest.raises(CompileError, match="print"):
+        compile_mapper(define(source, VERBOSE=True), SUMS, ["a"])
+
+
 def test_a_shadowed_builtin_is_the_users_own():
     mapper = define("def len(text): return 7\ndef mapper(line): return len(line)")
     assert_same(mapper, Sum(), ["a"])

@@ -14,7 +14,17 @@ from contextlib import suppress
 from dataclasses import replace
 
 from redlib.compiler.errors import CompileError
-from redlib.compiler.ir.nodes import Assign, Call, Const, Expr, Headed, Module, Var, walk
+from redlib.compiler.ir.nodes import (
+    Assign,
+    Call,
+    Const,
+    Expr,
+    Headed,
+    Module,
+    Var,
+    expressions_in,
+    walk,
+)
 from redlib.compiler.ir.operations import LIBM
 from redlib.compiler.ir.types import FLOAT, kind
 
@@ -28,9 +38,19 @@ _CARRIERS = (
 _SUMS = ("float.add", "float.rounding_error", "float.compensated")
 
 
-def match_python(module: Module, has_libm: bool) -> None:
-    """Without the library, squares that are in doubt go back to Python and the rest is refused."""
+def match_python(module: Module, is_local: bool) -> bool:
+    """Rewrite a module, and tell whether it may now call the library.
+
+    Where Java cannot, a square that is in doubt goes back to Python and the rest is refused.
+    """
+    used = {node.op for node in expressions_in(module.body) if isinstance(node, Call)}
+    if used.isdisjoint(["float.square", *LIBM]):
+        return False
+    from redlib.jvm import libm
+
+    has_libm = is_local and libm.is_available()
     _Pass(module, has_libm).run()
+    return has_libm
 
 
 class _Pass:

@@ -53,6 +53,8 @@ class Facts:
     conditions: set[Hashable] = field(default_factory=set)
     """The uses of `and` and `or` whose operands have no one type."""
     captured: dict[Hashable, tuple[object, Value]] = field(default_factory=dict)
+    fixes_flags: bool = False
+    """Whether captured bools count as constants, so that the code that they skip is not read."""
     statements: int = 0
 
 

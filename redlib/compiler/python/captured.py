@@ -17,8 +17,8 @@ from redlib.compiler.python.values import Items, Known, UnsupportedError, Value,
 
 def capture(b: Builder, value: object, name: str) -> Value:
     """Data becomes a field of the generated class, so the source does not depend on it."""
-    if value is None:
-        return const(None)
+    if value is None or (type(value) is bool and b.facts.fixes_flags):
+        return const(value)
     if callable(value) or isinstance(value, ModuleType):
         return Known(value, name)
     key = id(value), name

@@ -25,6 +25,16 @@ def lower_mapper(
 ) -> Module:
     facts = Facts(examples)
     try:
+        return _lower_until_settled(mapper, reduction, facts)
+    except CompileError:
+        if not any(type(value) is bool for value, _ in facts.captured.values()):
+            raise
+    # The refusal may lie behind a setting that is off, as in `if VERBOSE: print(line)`.
+    return _lower_until_settled(mapper, reduction, Facts(examples, fixes_flags=True))
+
+
+def _lower_until_settled(mapper: Callable[..., Any], reduction: Reduction, facts: Facts) -> Module:
+    try:
         for _ in range(MAX_RESTARTS):
             facts.record = facts.record or _record_type(facts)
             with suppress(Restart):

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 
+from redlib.compiler import unicode
 from redlib.compiler.cpp.expressions import CppNames, Expressions, cpp_type, literal, quoted
 from redlib.compiler.cpp.printer import print_function
 from redlib.compiler.ir import types as ir
@@ -13,7 +14,6 @@ from redlib.compiler.java.statements import indented
 from redlib.compiler.mr import library
 from redlib.compiler.mr.phases import Form
 from redlib.compiler.mr.types import INTEGER, Basic, Type, Vector, parts, shape
-from redlib.compiler.python import unicode
 from redlib.generate.stages import MARK, Stages
 
 MOST_ARRAY_KEYS = 1 << 20

@@ -4,6 +4,8 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import redlib.Tuple;
 import redlib.runtime.Memory;
+import redlib.runtime.Times;
+import redlib.runtime.Usual;
 import redlib.runtime.View;
 import redlib.runtime.Words;
 
@@ -20,6 +22,8 @@ public final class KeyBuilder {
     private static final int REAL = 0x30;
     private static final int TEXT = 0x40;
     private static final int TUPLE = 0x50;
+    private static final int DATE = 0x60;
+    private static final int DATE_TIME = 0x70;
 
     /** Holds the keys of a batch, one after another. */
     final Memory memory = new Memory();
@@ -56,6 +60,16 @@ public final class KeyBuilder {
             memory.byteTop += size;
         }
         return this;
+    }
+
+    KeyBuilder date(long date) {
+        return item(DATE, date);
+    }
+
+    /** Throws for a zone other than UTC, where equal keys would have different bytes. */
+    KeyBuilder dateTime(long time) {
+        Usual.require(Times.zone(time) == Times.NAIVE || Times.zone(time) == 0);
+        return item(DATE_TIME, time);
     }
 
     public KeyBuilder tuple(int size) {
@@ -140,6 +154,10 @@ public final class KeyBuilder {
                 return number >>> 1 ^ -(number & 1);
             case REAL:
                 return Double.longBitsToDouble(Long.reverseBytes(number));
+            case DATE:
+                return Times.calendar(number);
+            case DATE_TIME:
+                return Times.box(number);
             case TEXT:
                 byte[] text = new byte[(int) number];
                 in.get(text);

@@ -22,6 +22,10 @@ public final class KeySpelling {
                 return key.real(Double.longBitsToDouble(cell));
             case BOOL:
                 return key.bool(cell != 0);
+            case DATE:
+                return key.date(cell);
+            case DATETIME:
+                return key.dateTime(cell);
             case NONE:
             case OPTIONAL:
                 return cell == Cells.NONE ? key.none() : add(key, memory, layout.item(0), cell);

@@ -51,6 +51,8 @@ public final class Unmarshal {
                     || Utf8.isValid(memory.bytes, View.start(text), View.end(text)));
                 return text;
             case INT:
+            case DATE:
+            case DATETIME:
                 return integer();
             case FLOAT:
                 return real();
