@@ -92,6 +92,14 @@ def test_a_reduction_in_python_with_no_keys_keeps_order():
     assert job.run(range(12), engine="hadoop", split_size=5) == "01234567891011"
 
 
+def test_the_users_jvm_options_may_print_and_choose_a_collector(monkeypatch):
+    monkeypatch.setenv("HADOOP_CLIENT_OPTS", "-Xlog:gc -XX:+UseSerialGC")
+    assert MEANS.run(["a;1"], engine="hadoop") == {"a": 1}
+    monkeypatch.setenv("HADOOP_CLIENT_OPTS", "-XX:+NoSuchOption")
+    with pytest.raises(EngineError, match="NoSuchOption"):
+        MEANS.run(["a;1"], engine="hadoop")
+
+
 def test_a_missing_python_is_named():
     job = Job(mappers.readings_in_python, MapUnion(FloatAverage()))
     with pytest.raises(EngineError, match=r"/no/such/python.*Hadoop\(python="):

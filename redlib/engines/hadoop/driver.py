@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import atexit
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -29,11 +30,6 @@ from redlib.reductions import codec
 _IDLE_SECONDS = 120
 _STOP_SECONDS = 60
 _LOG_TAIL = 4000
-_OPTIONS = (
-    *("-XX:+UseParallelGC", "-XX:-UsePerfData"),
-    # Standard output carries the answers.
-    *("-XX:+DisplayVMOutputToStderr", "-Xlog:disable", "-Xlog:all=warning:stderr"),
-)
 _LOG_SETTINGS = """\
 log4j.rootLogger=WARN,log
 log4j.appender.log=org.apache.log4j.ConsoleAppender
@@ -67,7 +63,14 @@ class Driver:
         self.is_local = True
         self._properties: Mapping[str, str] | None = None
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
-        self._process = self._start([self.adapter_jar, runtime.CORE_JAR, *hadoop, *class_path])
+        # Answers have a pipe of their own, since the user's JVM options may print.
+        answers, answering = os.pipe()
+        self._answers = os.fdopen(answers, "rb")
+        try:
+            jars = [self.adapter_jar, runtime.CORE_JAR, *hadoop]
+            self._process = self._start([*jars, *class_path], answering)
+        finally:
+            os.close(answering)
         _drivers.add(self)
 
     @property
@@ -81,11 +84,10 @@ class Driver:
 
     def call(self, name: str, *arguments: Any) -> Any:
         assert self._process.stdin is not None
-        assert self._process.stdout is not None
         request = codec.dumps(list(arguments))
         try:
             messages.send(self._process.stdin, name, request)
-            kind, content = messages.receive(self._process.stdout)
+            kind, content = messages.receive(self._answers)
         except (EOFError, BrokenPipeError):
             log = self.log()
             self.close()
@@ -121,26 +123,26 @@ class Driver:
         shutil.rmtree(self.scratch, ignore_errors=True)
 
     def disconnect(self) -> None:
-        for stream in (self._process.stdin, self._process.stdout):
+        for stream in (self._process.stdin, self._answers):
             with suppress(OSError):
                 stream.raw.close()  # type: ignore[union-attr]  # Without sending half a message.
         self._log.close()
 
-    def _start(self, class_path: list[Path | str]) -> subprocess.Popen[bytes]:
+    def _start(self, class_path: list[Path | str], answering: int) -> subprocess.Popen[bytes]:
         settings = self.scratch / "log4j.properties"
         settings.write_text(_LOG_SETTINGS, encoding="ascii")
         command = [
             f"{runtime.java_home()}/bin/java",
-            *_OPTIONS,
-            *shlex.split(self.kind[-1]),
+            *_jvm_options(shlex.split(self.kind[-1])),
             f"-Dlog4j.configuration={settings.as_uri()}",
-            *("redlib.hadoop.engine.Driver", str(self.scratch)),
+            *("redlib.hadoop.engine.Driver", str(self.scratch), f"/dev/fd/{answering}"),
         ]
         return subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
+            stdout=self._log,
             stderr=self._log,
+            pass_fds=[answering],
             cwd=self.scratch,
             env=os.environ | {"CLASSPATH": os.pathsep.join(map(str, class_path))},
             start_new_session=True,  # Ctrl-C is Python's; the JVM must live to kill the job.
@@ -188,6 +190,12 @@ def _kind(installation: Installation, class_path: tuple[str, ...]) -> tuple[Any,
     options = " ".join(os.environ.get(name, "") for name in ("HADOOP_OPTS", "HADOOP_CLIENT_OPTS"))
     user = [os.environ.get(name) for name in ("HADOOP_USER_NAME", "KRB5CCNAME")]
     return installation, [(path, os.stat(path).st_mtime_ns) for path in class_path], user, options
+
+
+def _jvm_options(users: list[str]) -> list[str]:
+    """A JVM that is given two collectors does not start."""
+    chosen = any(re.fullmatch(r"-XX:\+Use\w+GC", option) for option in users)
+    return ["-XX:-UsePerfData", *([] if chosen else ["-XX:+UseParallelGC"]), *users]
 
 
 def _take_idle(kind: tuple[Any, ...]) -> Driver | None:

@@ -3,7 +3,6 @@ package redlib.hadoop.engine;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.File;
-import java.io.FileDescriptor;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -44,11 +43,10 @@ public final class Driver {
 
     private Driver() {}
 
-    /** The argument is a scratch folder, which is removed at the end. */
-    public static void main(String[] arguments) throws InterruptedException {
+    /** The arguments are a scratch folder, which is removed at the end, and the pipe for answers. */
+    public static void main(String[] arguments) throws InterruptedException, FileNotFoundException {
         DataInputStream in = new DataInputStream(new BufferedInputStream(System.in));
-        OutputStream out = new FileOutputStream(FileDescriptor.out);
-        System.setOut(System.err);
+        OutputStream out = new FileOutputStream(arguments[1]);
         Driver driver = new Driver();
         // Calls have a thread of their own, so that the end of the input is seen during a long one.
         ExecutorService calls = Executors.newSingleThreadExecutor();
