@@ -14,12 +14,25 @@ from typing import Any
 
 CORE_JAR = Path(__file__).with_name("redlib-core.jar")
 
+_BATCH_METHODS = """
+    *LineReader::find* *Reader::mapBlock *CsvScanner::scanB* *ArrayReader::widen *.Mapper::map
+    *.Column::add *Store::add *KeyTable::find *KeyTable::*Short *KeyTable::look *KeyTable::settle
+    *LongKeys::find *LongKeys::*All *SmallIntegers::find* *Utf8::flag* *Utf8::isValid*
+    *Bitmap::flag *Bitmap::pack *Bitmap::mark
+"""
+"""Each loops over a batch. Inlined, it would be compiled again in each caller, for no gain."""
+
 _OPTIONS = (
     "-Xrs",  # Ctrl-C and SIGTERM stay Python's.
     "-XX:MaxRAMPercentage=50",
     "-XX:MaxNewSize=96m",  # Short-lived garbage must not make memory follow the input.
     "-XX:-UsePerfData",
     "-XX:-UseFPUForSpilling",  # Moves to and from vector registers lengthen the mappers' loops.
+    # Compile a busy loop once and soon, at its method's next call, and not first in mid-turn too.
+    "-XX:Tier4MinInvocationThreshold=10",
+    "-XX:Tier4BackEdgeThreshold=2000000",
+    "-XX:CompileCommand=quiet",
+    *(f"-XX:CompileCommand=dontinline,{method}" for method in _BATCH_METHODS.split()),
 )
 _HUGE_PAGES = Path("/sys/kernel/mm/transparent_hugepage/enabled")
 
