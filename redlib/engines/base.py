@@ -12,6 +12,7 @@ from redlib.engines.errors import Failure, JobError
 from redlib.engines.fold import Folder, Mapper, merge_into, merge_state
 from redlib.engines.progress import Progress
 from redlib.sources import as_source
+from redlib.sources.base import check_positive, check_split_size
 
 if TYPE_CHECKING:
     from redlib.engines.output.spill import Spill
@@ -37,18 +38,15 @@ class Run:
         on_error: Callable[[JobError], object] | None = None,
         split_size: int | None = None,
     ) -> None:
-        for name, value in (("workers", workers), ("split_size", split_size)):
-            if value is not None and (not hasattr(value, "__index__") or value < 1):
-                raise ValueError(f"{name} must be a positive integer or None, not {value!r}")
         if on_error is not None and not callable(on_error):
             raise TypeError(f"on_error must be a function that takes a JobError, not {on_error!r}")
         self.mapper = mapper
         self.reduction = reduction
         self.source = source
-        self.workers_asked = workers
+        self.workers_asked = check_positive("workers", workers)
         self.progress = Progress(source, progress)
         self.on_error = on_error
-        self.split_size = split_size
+        self.split_size = check_split_size(split_size)
         self.spill: Spill | None = None
         """Under `job.write`: moves `accumulator` to disk whenever it has grown too large."""
         self._splits: Iterator[Split[Any]] | None = None

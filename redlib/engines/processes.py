@@ -23,6 +23,8 @@ from redlib.engines.shipping.shipment import Shipment
 
 _IDLE_SECONDS = 120
 _LARGEST_SHIPMENT_IN_A_TASK = 1 << 16
+_HASH_SEED = str(int.from_bytes(os.urandom(4)))
+"""One for all workers, so that neither `hash` nor a set's order depends on who gets a record."""
 
 _idle: list[_Pool] = []
 """At most one pool. A job takes it for itself, so that it may kill the workers if it fails."""
@@ -59,10 +61,12 @@ class _Surroundings(NamedTuple):
     folder: str
     import_path: list[str]
     environment: dict[str, str]
+    recursion_limit: int
 
     def enter(self) -> None:
         os.chdir(self.folder)
         sys.path[:] = self.import_path
+        sys.setrecursionlimit(self.recursion_limit)
         if os.environ != self.environment:
             os.environ.clear()
             os.environ.update(self.environment)
@@ -72,7 +76,11 @@ class _Pool:
     def __init__(self, workers: int) -> None:
         self.workers = workers
         self._executor = ProcessPoolExecutor(
-            workers, timeout=_IDLE_SECONDS, initializer=_prepare_worker, initargs=(os.getpid(),)
+            workers,
+            timeout=_IDLE_SECONDS,
+            initializer=_prepare_worker,
+            initargs=(os.getpid(),),
+            env={"PYTHONHASHSEED": os.environ.get("PYTHONHASHSEED") or _HASH_SEED},
         )
         self._running: set[Future[bytes]] = set()
         self._surroundings: _Surroundings | None = None
@@ -87,7 +95,9 @@ class _Pool:
 
     def submit(self, order: Order, splits: bytes) -> Future[bytes]:
         if self._surroundings is None:
-            self._surroundings = _Surroundings(os.getcwd(), sys.path.copy(), dict(os.environ))
+            self._surroundings = _Surroundings(
+                os.getcwd(), sys.path.copy(), dict(os.environ), sys.getrecursionlimit()
+            )
         future: Future[bytes] = self._executor.submit(_work, self._surroundings, order, splits)
         self._running.add(future)
         future.add_done_callback(self._running.discard)

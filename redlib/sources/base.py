@@ -114,6 +114,11 @@ class Source(ABC, Generic[Record]):
 
 
 def check_split_size(size: int | None) -> int | None:
-    if size is not None and (not isinstance(size, int) or size < 1):
-        raise ValueError(f"split_size must be a positive integer, not {size!r}")
-    return size
+    return check_positive("split_size", size)
+
+
+def check_positive(name: str, value: int | None) -> int | None:
+    """An option's value as a plain int, if it was given."""
+    if value is not None and (not hasattr(value, "__index__") or value < 1):
+        raise ValueError(f"{name} must be a positive integer or None, not {value!r}")
+    return None if value is None else int(value)

@@ -134,6 +134,10 @@ def test_a_mapper_that_writes_stays_here():
     assert "writes to `SEEN`" in Job(mappers.remembering, Count()).explain([1], workers=2).reason
 
 
+def test_a_mapper_that_hashes_text_stays_here():
+    assert run_slow(lambda text: slow(hash(text)), ["a"] * 200) == ([hash("a")] * 200, {HERE})
+
+
 def test_what_cannot_travel_is_finished_here():
     lock = threading.Lock()
     assert run_slow(lambda n: lock and slow(n), range(80))[0] == [*range(80)]

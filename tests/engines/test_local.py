@@ -4,6 +4,7 @@ import decimal
 import gc
 import importlib
 import multiprocessing
+import operator
 import os
 import signal
 import sys
@@ -29,7 +30,7 @@ from redlib import (
 )
 from redlib.engines.errors import RemoteError
 from redlib.engines.pool import dealer
-from tests.engines import mappers
+from tests.engines import mappers, settings
 from tests.engines.scripts import run_script, start_script, wait_until_gone
 from tests.engines.suite import EngineSuite, means, save, weather_lines
 
@@ -86,14 +87,16 @@ def test_any_workers_and_split_size_give_the_exact_mean(engine, workers, tmp_pat
         assert job.run(source, engine=engine, workers=workers, split_size=size) == means(lines)
 
 
+def wait_for_two_workers(folder):
+    (folder / f"{os.getpid()}-{threading.get_ident()}").touch()
+    while len(os.listdir(folder)) < 2:
+        time.sleep(0.01)
+
+
 @pytest.mark.parametrize("engine", POOLS)
 def test_a_few_slow_records_reach_every_worker_and_keep_their_order(engine, tmp_path):
     def meet(number):
-        """Returns only once two workers have been here."""
-        (tmp_path / f"{os.getpid()}-{threading.get_ident()}").touch()
-        deadline = time.monotonic() + 60
-        while len(os.listdir(tmp_path)) < 2 and time.monotonic() < deadline:
-            time.sleep(0.01)
+        wait_for_two_workers(tmp_path)
         time.sleep(0.05 if number == 0 else 0)
         yield [number]
 
@@ -204,6 +207,34 @@ def test_a_module_that_is_edited_and_reloaded(tmp_path, monkeypatch):
             assert job.run([1] * 40, engine="processes") == 40 * factor
     finally:
         del sys.modules["edited"]
+
+
+def test_attributes_that_are_looked_up_by_name_are_fresh_too(monkeypatch):
+    def looked_up(name):
+        yield getattr(settings, name) + operator.attrgetter("offset")(mappers.Scaler)
+
+    for value in (2, 5):
+        monkeypatch.setattr(settings, "FACTOR", value)
+        monkeypatch.setattr(mappers.Scaler, "offset", 10 * value)
+        assert Job(looked_up, IntegerSum()).run(["FACTOR"], engine="processes") == 11 * value
+    with pytest.raises(EngineError, match=r"calls globals\(\)"):
+        Job(lambda name: globals().get(name, 0), Count()).run(["POOLS"], engine="processes")
+
+
+def test_workers_agree_on_the_hash_of_a_text(tmp_path):
+    def hashed(text):
+        wait_for_two_workers(tmp_path)
+        return {hash(text)}
+
+    assert len(Job(hashed, SetUnion()).run(["a"] * 9, engine="processes", workers=2)) == 1
+
+
+def test_workers_take_the_callers_recursion_limit(monkeypatch):
+    def depth(number):
+        return number and 1 + depth(number - 1)
+
+    monkeypatch.setattr(sys, "getrecursionlimit", lambda: 5000)
+    assert Job(depth, IntegerSum()).run([3000], engine="processes") == 3000
 
 
 def test_a_large_table_is_shipped():

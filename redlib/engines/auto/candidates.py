@@ -136,8 +136,8 @@ class PoolCandidate:
                 self._watch.check()
             if self.name == "threads":
                 refuse_writer(self._run.mapper)
-            else:
-                Shipment(self._run.mapper, self._run.reduction)
+            elif Shipment(self._run.mapper, self._run.reduction).calls_hash:
+                return "it calls hash(), which for text differs in another process; use zlib.crc32"
         except NotPortableError as error:
             return str(error)
         return None

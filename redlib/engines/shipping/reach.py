@@ -28,6 +28,9 @@ Owner = types.ModuleType | type
 
 _STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
 _CONTAINERS = (dict, list, tuple, set, frozenset, collections.deque)
+_DATA = (*_CONTAINERS, str, bytes, int, float, type(None))
+_LOOK_UPS = frozenset({"getattr", "hasattr", "vars", "attrgetter", "methodcaller", "__dict__"})
+"""With these, code reads attributes that it does not name."""
 
 
 class Reach:
@@ -43,9 +46,10 @@ class Reach:
         self.owners: list[Owner] = []
         """The user's modules and classes that were met, and the homes of wrapped functions."""
         self.attributes: dict[tuple[Owner, str], Any] = {}
-        """The attributes of `owners` that the code names."""
+        """The attributes of `owners` that the code names, or may look up."""
         self._package = _home(root).partition(".")[0]
         self._names: set[str] = set()
+        self._searched: list[Owner] = []
         self._hash = hashlib.sha1(usedforsecurity=False)
         walker = _Walker(self)
         try:
@@ -103,14 +107,16 @@ class Reach:
 
     def _function_contents(self, function: types.FunctionType) -> list[Any]:
         self.functions.append(function)
-        imported = []
+        read = [*globals_read(function).values(), *cells(function).values()]
+        names: set[str] = set()
         for code in codes(function.__code__):
-            self._names.update(code.co_names)
-            imported += _imported_modules(code, function.__globals__.get("__package__"))
-        return [
-            [*globals_read(function).values(), *cells(function).values(), *imported],
-            [function.__defaults__, function.__kwdefaults__, vars(function)],
-        ]
+            names.update(code.co_names)
+            read += _imported_modules(code, function.__globals__.get("__package__"))
+        self._names |= names
+        if names & _LOOK_UPS:
+            self._searched += [value for value in read if isinstance(value, Owner)]
+            self._names.update(text for text in function.__code__.co_consts if type(text) is str)
+        return [read, function.__defaults__, function.__kwdefaults__, vars(function)]
 
     def _instance_contents(self, value: Any) -> list[Any]:
         kind = type(value)
@@ -145,9 +151,15 @@ class Reach:
             (owner, name): value
             for owner in self.owners
             for name, value in vars(owner).items()
-            if (owner, name) not in self.attributes
-            and (_is_operator(name, value) or (name in self._names and not name.startswith("__")))
+            if (owner, name) not in self.attributes and self._may_read(owner, name, value)
         }
+
+    def _may_read(self, owner: Owner, name: str, value: object) -> bool:
+        if _is_operator(name, value):
+            return True
+        if name.startswith("__"):
+            return False
+        return name in self._names or (owner in self._searched and isinstance(value, _DATA))
 
 
 class _Walker(pickle.Pickler):
@@ -176,6 +188,10 @@ def codes(code: types.CodeType) -> Iterator[types.CodeType]:
 def globals_read(function: types.FunctionType) -> dict[str, Any]:
     scope = function.__globals__
     return {name: scope[name] for name in _global_names(function.__code__) if name in scope}
+
+
+def calls_builtin(function: types.FunctionType, name: str) -> bool:
+    return name in _global_names(function.__code__) and name not in function.__globals__
 
 
 def cells(function: types.FunctionType) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from redlib.engines.shipping.mutation import refuse_writer
 from redlib.engines.shipping.reach import (
     Owner,
     Reach,
+    calls_builtin,
     cells,
     globals_read,
     is_cached_function,
@@ -46,6 +47,12 @@ class Shipment:
     def __init__(self, mapper: Mapper, reduction: Aggregation[Any, Any, Any]) -> None:
         reaches = Reach(mapper), Reach(reduction)
         refuse_writer(mapper, reaches[0])
+        for function in reaches[0].functions:
+            if calls_builtin(function, "globals"):
+                raise NotPortableError(
+                    f"{function.__name__} calls globals(), so there is no telling what to send to "
+                    'another process; name each global, or use engine="threads"'
+                )
         homes = {module_name(owner) for reach in reaches for owner in reach.owners}
         origins = {name: origin for name in sorted(homes) if (origin := _origin(name))}
         updates = [update for reach in reaches for update in _updates(reach, origins)]
@@ -60,6 +67,10 @@ class Shipment:
             ) from error
         self.data = pickling.dumps((origins, body))
         self.unequal_copies = pickler.unequal_copies()
+        self.calls_hash = any(
+            calls_builtin(function, "hash") and function.__name__ != "__hash__"
+            for function in reaches[0].functions
+        )
 
 
 def ship(mapper: Mapper, reduction: Aggregation[Any, Any, Any]) -> bytes:

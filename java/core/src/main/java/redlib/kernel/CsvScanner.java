@@ -34,6 +34,7 @@ final class CsvScanner {
     private final int batchFields;
     /** For each byte: whether a blank row can hold it. */
     private final boolean[] filler = new boolean[256];
+    private final Utf8 utf8 = new Utf8();
     private final Marks delimiterMarks = new Marks();
     private final Marks quoteMarks = new Marks();
     private final Marks feedMarks = new Marks();
@@ -62,7 +63,7 @@ final class CsvScanner {
     /** Takes up a block as {@link BlockReader} gives it. */
     void begin(byte[] bytes, long lines) {
         limit = View.end(lines);
-        valid = Utf8.isValid(bytes, View.start(lines), limit);
+        valid = utf8.isValidBlock(bytes, View.start(lines), limit);
         delimiterMarks.find(bytes, lines, delimiter);
         quoteMarks.find(bytes, lines, quote);
         feedMarks.find(bytes, lines, '\n');
