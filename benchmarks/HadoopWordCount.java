@@ -2,8 +2,9 @@ import examples.hadoop.WordCount;
 import java.util.Scanner;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 
-/** Runs a word count for each line of its input, which is "stock" or "converted", a tab and an output folder. */
+/** Runs a word count for each line of its input: "stock", "converted" or "mapper", a tab and an output folder. */
 public final class HadoopWordCount {
     private HadoopWordCount() {}
 
@@ -15,8 +16,12 @@ public final class HadoopWordCount {
         }
         for (Scanner orders = new Scanner(System.in); orders.hasNextLine(); ) {
             String[] order = orders.nextLine().split("\t");
-            Job job = order[0].equals("stock") ? WordCount.stockJob(conf, arguments[0], order[1])
-                : WordCount.convertedJob(conf, arguments[0], order[1]);
+            Job job = order[0].equals("converted") ? WordCount.convertedJob(conf, arguments[0], order[1])
+                : WordCount.stockJob(conf, arguments[0], order[1]);
+            if (order[0].equals("mapper")) {
+                job.setNumReduceTasks(0);
+                job.setOutputFormatClass(NullOutputFormat.class);
+            }
             System.out.println(job.waitForCompletion(false));
         }
     }

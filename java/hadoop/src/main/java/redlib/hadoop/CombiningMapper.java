@@ -7,19 +7,16 @@ import org.apache.hadoop.mapreduce.MapContext;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.lib.map.WrappedMapper;
 import org.apache.hadoop.util.ReflectionUtils;
-import redlib.Aggregation;
 
 /** Runs the job's own mapper, and folds what it writes into states, which go to the shuffle when memory is full. */
 public final class CombiningMapper extends Mapper<Object, Object, Object, Object> {
     static final String WRAPPED = "redlib.installed.mapper.class";
 
     private Installed installed;
-    private Aggregation<Object, Object, Object> reduction;
-    private Footprint footprint;
     private Class<?> keyClass;
-    private StateTable table;
+    private KeySlots keys;
+    private States states;
     private long cap;
-    private long valueBytes;
 
     /** For Hadoop. */
     public CombiningMapper() {}
@@ -29,13 +26,13 @@ public final class CombiningMapper extends Mapper<Object, Object, Object, Object
     public void run(Context context) throws IOException, InterruptedException {
         Configuration conf = context.getConfiguration();
         installed = Installed.load(conf);
-        reduction = installed.byKey;
-        footprint = new Footprint(reduction);
         keyClass = context.getMapOutputKeyClass();
-        table = new StateTable(keyClass, conf);
+        keys = new KeySlots(keyClass, conf);
+        states = newStates();
         cap = TaskMemory.tableBytes(conf);
         if (!installed.keyed) {
-            table.insert(table.find(NullWritable.get()), reduction.start());
+            // With no values at all, the result is the neutral one.
+            context.write(NullWritable.get(), new StateWritable().set(installed.save(installed.byKey.start())));
         }
         Object mapper = ReflectionUtils.newInstance(conf.getClass(WRAPPED, null), conf);
         ((Mapper<Object, Object, Object, Object>) mapper).run(intercepting(context));
@@ -61,22 +58,13 @@ public final class CombiningMapper extends Mapper<Object, Object, Object, Object
         if (key.getClass() != keyClass || !installed.valueClass.isInstance(written)) {
             throw mismatch(key, written);
         }
-        int slot = table.find(key);
+        int slot = keys.slotOf(key);
         try {
-            Object value = installed.value(written);
-            if (slot < 0) {
-                table.insert(slot, reduction.add(reduction.start(), value));
-            } else {
-                table.update(slot, reduction.add(table.state(slot), value));
-            }
-            if (slot >= 0 && !footprint.grows) {
-                return;
-            }
-            valueBytes += footprint.ofAdding(value, slot < 0);
+            states.add(slot, written);
         } catch (RuntimeException e) {
             throw Installed.failure(key, e);
         }
-        if (table.weight() + valueBytes > cap) {
+        if (keys.weight() + states.weight() > cap) {
             flush(context);
         }
     }
@@ -89,10 +77,14 @@ public final class CombiningMapper extends Mapper<Object, Object, Object, Object
 
     private void flush(MapContext<Object, Object, Object, Object> context) throws IOException, InterruptedException {
         StateWritable saved = new StateWritable();
-        for (int slot = 0; slot < table.size(); slot++) {
-            context.write(table.key(slot), saved.set(installed.save(table.state(slot))));
+        for (int slot : keys.nearlySorted()) {
+            context.write(keys.key(slot), saved.set(installed.save(states.get(slot))));
         }
-        table.clear();
-        valueBytes = 0;
+        keys.clear();
+        states = newStates();
+    }
+
+    private States newStates() {
+        return IntegerTotals.suit(installed) ? new IntegerTotals(installed) : new BoxedStates(installed);
     }
 }

@@ -9,14 +9,14 @@ import redlib.EmptyException;
 public class StateReducer extends Reducer<Object, StateWritable, Object, Object> {
     /** Merges each key's states into one state. */
     public static final class Combiner extends StateReducer {
-        private final StateWritable merged = new StateWritable();
+        private final StateWritable combined = new StateWritable();
 
         /** For Hadoop. */
         public Combiner() {}
 
         @Override
-        Object output(Object state, Context context) throws IOException {
-            return merged.set(installed.save(state));
+        Object output(byte[] first, Iterator<StateWritable> rest, Context context) throws IOException {
+            return combined.set(rest.hasNext() ? installed.save(merged(first, rest)) : first);
         }
     }
 
@@ -39,11 +39,7 @@ public class StateReducer extends Reducer<Object, StateWritable, Object, Object>
         Object output;
         try {
             Iterator<StateWritable> rest = states.iterator();
-            Object state = installed.load(rest.next().get());
-            while (rest.hasNext()) {
-                state = installed.byKey.merge(state, installed.load(rest.next().get()));
-            }
-            output = output(state, context);
+            output = output(rest.next().get(), rest, context);
         } catch (EmptyException noValues) {
             return;
         } catch (RuntimeException e) {
@@ -52,7 +48,16 @@ public class StateReducer extends Reducer<Object, StateWritable, Object, Object>
         context.write(key, output);
     }
 
-    Object output(Object state, Context context) throws IOException {
-        return Writables.toWritable(installed.byKey.finish(state), outputClass, context.getConfiguration());
+    Object output(byte[] first, Iterator<StateWritable> rest, Context context) throws IOException {
+        Object result = installed.byKey.finish(merged(first, rest));
+        return Writables.toWritable(result, outputClass, context.getConfiguration());
+    }
+
+    final Object merged(byte[] first, Iterator<StateWritable> rest) throws IOException {
+        Object state = installed.load(first);
+        while (rest.hasNext()) {
+            state = installed.byKey.merge(state, installed.load(rest.next().get()));
+        }
+        return state;
     }
 }

@@ -126,6 +126,10 @@ class InstallTest extends LocalJobs {
         assertEquals(2.5f, reduce("FloatAverage()", FloatWritable.class, FloatWritable.class, 1f, 2f, 4.5f));
         assertEquals(Long.MAX_VALUE, reduce("LongSum()", VLongWritable.class, VLongWritable.class,
             Long.MAX_VALUE, Long.MAX_VALUE, -Long.MAX_VALUE));
+        long most = Long.MAX_VALUE;
+        assertEquals(3L, reduce("LongSum()", LongWritable.class, LongWritable.class,
+            most, most, most, -most, -most, 3L, -most));
+        assertEquals(1.0, reduce("DoubleSum()", DoubleWritable.class, LongWritable.class, most, 1L, -most));
         Bytes high = Bytes.of(new byte[] {-1});
         assertEquals(high, reduce("Maximum()", BytesWritable.class, BytesWritable.class,
             Bytes.of(new byte[] {1, 2, 3}), high, Bytes.of(new byte[0])));

@@ -13,13 +13,13 @@ import org.apache.hadoop.io.serializer.Deserializer;
 import org.apache.hadoop.io.serializer.SerializationFactory;
 import org.apache.hadoop.io.serializer.Serializer;
 
-/** States by Hadoop key. Keys are held as their bytes, since a mapper fills one object again and again. */
-final class StateTable {
+/** Numbers Hadoop's keys from 0. They are held as their bytes, since a mapper fills one object again and again. */
+final class KeySlots {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long MIX = 0x9E3779B97F4A7C15L;
     private static final int INITIAL_SLOTS = 1 << 10;
     /** A slot's share of the arrays, at their emptiest. */
-    private static final int SLOT_BYTES = 80;
+    private static final int SLOT_BYTES = 88;
 
     private final boolean text;
     private final Serializer<Object> serializer;
@@ -31,17 +31,11 @@ final class StateTable {
     private long[] index;
     private byte[] keys;
     private int[] starts;
-    private Object[] states;
     private int size;
     private Object reusedKey;
 
-    /** The key that was last looked for. */
-    private byte[] bytes;
-    private int length;
-    private long hash;
-
     @SuppressWarnings("unchecked")
-    StateTable(Class<?> keyClass, Configuration conf) throws IOException {
+    KeySlots(Class<?> keyClass, Configuration conf) throws IOException {
         text = keyClass == Text.class;
         SerializationFactory factory = new SerializationFactory(conf);
         serializer = factory.getSerializer((Class<Object>) keyClass);
@@ -55,21 +49,18 @@ final class StateTable {
         index = new long[4 * INITIAL_SLOTS];
         keys = new byte[8 * INITIAL_SLOTS];
         starts = new int[INITIAL_SLOTS + 1];
-        states = new Object[INITIAL_SLOTS];
         size = 0;
     }
 
-    int size() {
-        return size;
-    }
-
-    /** The bytes held, less the states themselves. */
+    /** The bytes held. */
     long weight() {
         return (long) SLOT_BYTES * size + 2L * starts[size];
     }
 
-    /** The key's slot or, if it has none, a negative number for {@link #insert}. */
-    int find(Object key) throws IOException {
+    /** The key's slot, which is the next one if the key is new. */
+    int slotOf(Object key) throws IOException {
+        byte[] bytes;
+        int length;
         if (text) {
             bytes = ((Text) key).getBytes();
             length = ((Text) key).getLength();
@@ -79,45 +70,31 @@ final class StateTable {
             bytes = serialized.getData();
             length = serialized.getLength();
         }
-        hash = hash(bytes, length);
+        long hash = hash(bytes, length);
         for (int at = home(hash); ; at = at + 2 & index.length - 1) {
             long entry = index[at + 1];
             if (entry == 0) {
-                return ~at;
+                return insert(at, hash, bytes, length);
             }
             int slot = (int) entry - 1;
             // The hash of one word is one to one, so most keys are found without a look at their bytes.
-            if (index[at] == hash && entry >>> 32 == length && (length <= Long.BYTES || matches(slot))) {
+            if (index[at] == hash && entry >>> 32 == length && (length <= Long.BYTES
+                    || Arrays.equals(keys, starts[slot], starts[slot + 1], bytes, 0, length))) {
                 return slot;
             }
         }
     }
 
-    /** Adds the key that {@link #find} has just failed to find. */
-    void insert(int missing, Object state) {
-        int start = starts[size];
-        if (keys.length - start < length) {
-            keys = Arrays.copyOf(keys, Math.max(Math.addExact(start, length), 2 * keys.length));
-        }
-        System.arraycopy(bytes, 0, keys, start, length);
-        states[size++] = state;
-        starts[size] = start + length;
-        index[~missing] = hash;
-        index[~missing + 1] = (long) length << 32 | size;
-        if (size == states.length) {
-            grow();
-        }
-    }
-
-    Object state(int slot) {
-        return states[slot];
-    }
-
-    void update(int slot, Object state) {
-        // Most states change in place, and storing a reference costs a write barrier.
-        if (states[slot] != state) {
-            states[slot] = state;
-        }
+    /** All slots, nearly in the order of their keys' bytes. Hadoop's sort is several times quicker for that. */
+    int[] nearlySorted() {
+        long slotMask = (Long.highestOneBit(size) << 1) - 1;
+        long[] order = new long[size];
+        Arrays.setAll(order, slot -> {
+            long first = word(keys, starts[slot], Math.min(Long.BYTES, starts[slot + 1] - starts[slot]));
+            return (Long.reverseBytes(first) ^ Long.MIN_VALUE) & ~slotMask | slot;
+        });
+        Arrays.sort(order);
+        return Arrays.stream(order).mapToInt(entry -> (int) (entry & slotMask)).toArray();
     }
 
     /** The slot's key, in an object that the next call fills again. */
@@ -133,8 +110,19 @@ final class StateTable {
         return reusedKey;
     }
 
-    private boolean matches(int slot) {
-        return Arrays.equals(keys, starts[slot], starts[slot + 1], bytes, 0, length);
+    private int insert(int at, long hash, byte[] bytes, int length) {
+        int start = starts[size];
+        if (keys.length - start < length) {
+            keys = Arrays.copyOf(keys, Math.max(Math.addExact(start, length), 2 * keys.length));
+        }
+        System.arraycopy(bytes, 0, keys, start, length);
+        starts[++size] = start + length;
+        index[at] = hash;
+        index[at + 1] = (long) length << 32 | size;
+        if (size + 1 == starts.length) {
+            grow();
+        }
+        return size - 1;
     }
 
     private int home(long keyHash) {
@@ -161,7 +149,6 @@ final class StateTable {
     }
 
     private void grow() {
-        states = Arrays.copyOf(states, 2 * size);
         starts = Arrays.copyOf(starts, 2 * size + 1);
         long[] old = index;
         index = new long[2 * old.length];
