@@ -16,9 +16,9 @@ CORE_JAR = Path(__file__).with_name("redlib-core.jar")
 
 _BATCH_METHODS = """
     *LineReader::find* *Reader::mapBlock *CsvScanner::scanB* *ArrayReader::widen *.Mapper::map
-    *.Column::add *Store::add *KeyTable::find *KeyTable::*Short *KeyTable::look *KeyTable::settle
-    *LongKeys::find *LongKeys::*All *SmallIntegers::find* *Utf8::flag* *Utf8::isValid*
-    *Bitmap::flag *Bitmap::pack *Bitmap::mark
+    *.Column::add *Store::add *Store::addAndCarry *KeyTable::find *KeyTable::*Short
+    *KeyTable::look *KeyTable::settle *LongKeys::find *LongKeys::*All *SmallIntegers::find*
+    *Utf8::flag* *Utf8::isValid* *Bitmap::flag *Bitmap::pack *Bitmap::mark
 """
 """Each loops over a batch. Inlined, it would be compiled again in each caller, for no gain."""
 

@@ -102,6 +102,34 @@ def test_columns_hold_awkward_numbers_as_python_does(numbers, more):
         assert spelled(ours) == spelled(reference)
 
 
+@pytest.mark.parametrize("spoilers", [[], [1e300, 1e-300, -1e300], [1e308, 1e308], [math.nan]])
+def test_floats_with_no_key_are_summed_exactly(spoilers):
+    rng = random.Random(7)
+    values = [rng.gauss(0, 1) * 2.0 ** rng.randint(-9, 9) for _ in range(9000)]
+    values[5000:5000] = [each for spoiler in spoilers for each in [spoiler] * 1024]
+    spec = "Together(a=FloatSum(), b=SkipNone(Average()))"
+    ours, reference = on_both(lambda x: x, spec, ArrayRows(np.array(values), split_size=3333))
+    assert spelled(ours) == spelled(reference)
+
+
+@pytest.mark.parametrize("numbers", [FLOATS, INTS[:7] + [2**53, 2**53 + 2], range(-300, 300)])
+@pytest.mark.parametrize(
+    "spec", ["Largest(3)", "Smallest(2, by=-1)", "SkipNone(Minimum())", "Maximum()"]
+)
+def test_values_that_lose_on_their_first_number_are_the_only_ones_skipped(numbers, spec):
+    def ranked(record):
+        key, first, name, last = record
+        yield key, (first + 0, name, last + 0)
+
+    rng = random.Random(8)
+    records = [
+        (rng.randrange(40), rng.choice(numbers), rng.choice("abé"), rng.choice(numbers))
+        for _ in range(3000)
+    ]
+    ours, reference = on_both(ranked, f"MapUnion({spec})", records, split_size=1100)
+    assert spelled(ours) == spelled(reference)
+
+
 def test_ints_and_floats_under_one_key():
     def both(number):
         yield number % 5, number

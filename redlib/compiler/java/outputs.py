@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterator
 
-from redlib.compiler.ir.nodes import Call, Emit, Expr, If, Loop, Stmt
-from redlib.compiler.ir.types import Optional, kind
+from redlib.compiler.ir.nodes import Call, Const, Emit, Expr, If, Loop, Stmt
+from redlib.compiler.ir.types import INT, Optional, kind
 from redlib.compiler.java.expressions import Expressions
 from redlib.compiler.java.parts import Part
 
-_VECTORS = {"int": "LongVector", "float": "DoubleVector"}
+_ONE = Const(1, INT)
+_VECTORS = {
+    "int": "new LongVector()",
+    "float": "new DoubleVector()",
+    "text": "KeyVector.ofTexts(memory)",
+}
 _KEY_VECTORS = {"int": "KeyVector.ofIntegers()", "text": "KeyVector.ofTexts(memory)"}
 _KEY_PARTS = {
     "int": "integer({})",
@@ -47,7 +53,10 @@ class Outputs:
         row = self._names.fresh("row")
         lines = [f"int {row} = {next_row};"]
         for vector, (leaf, is_key) in zip(vectors, _leaves(value), strict=True):
-            lines += self._key(vector, row, leaf) if is_key else [self._value(vector, row, leaf)]
+            if is_key:
+                lines += self._key(vector, row, leaf)
+            elif leaf != _ONE:
+                lines.append(self._value(vector, row, leaf))
         return lines
 
     def _open(self, value: Expr, counted: bool) -> tuple[str, list[str]]:
@@ -68,16 +77,17 @@ class Outputs:
     def _declare(self, value: Expr, vectors: list[str]) -> str:
         match value:
             case Call("pair", (key, inner)):
-                keys = self._field("KeyVector", _key_vector(key), "keys", vectors)
+                keys = self._field(_key_vector(key), "keys", vectors)
                 return f"new PairVector({keys}, {self._declare(inner, vectors)})"
             case Call("member", (key,)):
-                members = self._field("KeyVector", _key_vector(key), "members", vectors)
+                members = self._field(_key_vector(key), "members", vectors)
                 return f"new MemberVector({members})"
             case Call("row", items):
                 return f"new TupleVector({', '.join(self._declare(i, vectors) for i in items)})"
-        return self._field(_vector(value), f"new {_vector(value)}()", "values", vectors)
+        return self._field(_vector(value), "values", vectors)
 
-    def _field(self, vector: str, maker: str, wish: str, vectors: list[str]) -> str:
+    def _field(self, maker: str, wish: str, vectors: list[str]) -> str:
+        vector = re.findall(r"\w+Vector", maker)[0]
         vectors.append(name := self._names.fresh(wish))
         self.fields.append(f"private final {vector} {name} = {maker};")
         return name
@@ -129,7 +139,9 @@ def _most_rows(block: list[Stmt]) -> Counter[Hashable]:
 
 
 def _vector(value: Expr) -> str:
-    return _VECTORS.get(kind(value.type), "ObjectVector")
+    if value == _ONE:
+        return "LongVector.ofOnes()"
+    return _VECTORS.get(kind(value.type), "new ObjectVector()")
 
 
 def _key_vector(key: Expr) -> str:

@@ -40,6 +40,16 @@ public abstract class Ranking<T> extends BuiltIn<T, Ranking.State, List<T>> {
         return new State(this);
     }
 
+    /** Returns the tuple position that is compared first, or null if values are compared whole. */
+    public final Integer by() {
+        return by;
+    }
+
+    /** Returns the worst value kept, which a new one has to beat, or null while there is room for any. */
+    public final Object toBeat(State state) {
+        return state.size < k ? null : state.ties.lastKey();
+    }
+
     private int bestFirst(Object value, Object kept) {
         int order = by == null ? 0 : Order.compare(rankedItem(value), rankedItem(kept));
         order = order == 0 ? Order.compare(value, kept) : order;

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import redlib.Aggregation;
 
 /** The ordinary reduction's state for each slot. It serves any reduction and any value. */
-final class BoxedStore extends Store {
+class BoxedStore extends Store {
     /** Stands for a state of null, which an aggregation may use, so that null can mean "no state yet". */
     private static final Object NULL = new Object();
 

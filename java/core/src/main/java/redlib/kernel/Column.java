@@ -17,10 +17,15 @@ final class Column {
     private final Store[] stores = new Store[StoreKind.values().length];
     private int capacity = 1;
 
-    @SuppressWarnings("unchecked")
     Column(Aggregation<?, ?, ?> reduction, boolean isRoot) {
         this.isRoot = isRoot;
-        this.reduction = (Aggregation<Object, Object, Object>) reduction;
+        this.reduction = widened(reduction);
+    }
+
+    /** A job's reductions take and give plain values of any type. */
+    @SuppressWarnings("unchecked")
+    static Aggregation<Object, Object, Object> widened(Aggregation<?, ?, ?> reduction) {
+        return (Aggregation<Object, Object, Object>) reduction;
     }
 
     void reserve(int slots) {
@@ -35,7 +40,9 @@ final class Column {
     }
 
     void add(int[] slots, Vector values, int from, int to) {
-        store(StoreKind.of(reduction, values)).add(slots, values, from, to);
+        StoreKind kind = StoreKind.of(reduction, values);
+        boolean inLanes = kind == StoreKind.FLOAT_SUM && isRoot && to - from >= LaneSumStore.LEAST_ROWS;
+        store(inLanes ? StoreKind.LANE_SUM : kind).add(slots, values, from, to);
     }
 
     /** Takes in the first {@code count} slots of a column that is of no further use, each into the slot given. */
@@ -105,7 +112,7 @@ final class Column {
         return state;
     }
 
-    private Store store(StoreKind kind) {
+    Store store(StoreKind kind) {
         if (stores[kind.ordinal()] == null) {
             stores[kind.ordinal()] = kind.create(this);
             stores[kind.ordinal()].grow(capacity);

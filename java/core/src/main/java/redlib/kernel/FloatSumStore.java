@@ -30,9 +30,6 @@ final class FloatSumStore extends Store {
     @Override
     void add(int[] slots, Vector values, int from, int to) {
         double[] numbers = ((DoubleVector) values).values;
-        if (slots == Column.ROOT && addToRoot(numbers, from, to)) {
-            return;
-        }
         double[] into = sums;
         for (int row = from; row < to; row++) {
             int at = NUMBERS * slots[row];
@@ -54,25 +51,6 @@ final class FloatSumStore extends Store {
         into[at] = high;
         into[at + 1] = low;
         return true;
-    }
-
-    /** Adds a batch in registers, if nothing is lost on the way. */
-    private boolean addToRoot(double[] numbers, int from, int to) {
-        double high = 0;
-        double low = 0;
-        double lost = 0;
-        for (int row = from; row < to; row++) {
-            double nextHigh = high + numbers[row];
-            double carried = ExactSum.error(high, numbers[row], nextHigh);
-            double nextLow = low + carried;
-            lost += Math.abs(ExactSum.error(low, carried, nextLow));
-            high = nextHigh;
-            low = nextLow;
-        }
-        if (lost == 0) {
-            addSum(0, high, low, to - from);
-        }
-        return lost == 0;
     }
 
     private void addSum(int slot, double high, double low, double count) {

@@ -8,6 +8,8 @@ import redlib.Numeric;
 
 /** A sum of ints for each slot, and their count for a mean. What overflows a total is counted apart. */
 final class IntegerSumStore extends Store {
+    private static final long SMALL = (1L << 62) / Output.MAX_ROWS;
+
     private final Numeric.Kind kind;
     private final CountStore counts;
     private long[] totals = new long[0];
@@ -44,13 +46,14 @@ final class IntegerSumStore extends Store {
 
     /** Adds a batch at once, if its numbers are too small for their sum to overflow. */
     private boolean addToRoot(long[] numbers, int from, int to) {
-        long sum = 0;
-        long sizes = 0;
+        long sum = -SMALL * (to - from);
+        long bits = 0;
         for (int row = from; row < to; row++) {
-            sum += numbers[row];
-            sizes |= numbers[row] ^ numbers[row] >> 63;
+            long raised = numbers[row] + SMALL;
+            sum += raised;
+            bits |= raised;
         }
-        if (sizes >= Long.MAX_VALUE / Output.MAX_ROWS) {
+        if (bits < 0 || bits >= 2 * SMALL) {
             return false;
         }
         add(Column.ROOT, new long[] {sum}, 0, 1);

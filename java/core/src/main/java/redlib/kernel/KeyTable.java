@@ -1,5 +1,6 @@
 package redlib.kernel;
 
+import java.util.Arrays;
 import redlib.runtime.Memory;
 import redlib.runtime.View;
 
@@ -52,7 +53,10 @@ final class KeyTable {
             int count = smallIntegers.find(batch.keys, from, to, slots, rest);
             settle(batch, count, slots);
             smallIntegers.remember(batch.keys, rest, count, slots);
-        } else if (kind == KeyVector.INTEGER || kind == KeyVector.MIXED) {
+        } else if (kind == KeyVector.INTEGER) {
+            hashIntegers(batch.keys, from, to, slots);
+            settle(batch, findHashed(from, to, slots), slots);
+        } else if (kind == KeyVector.MIXED) {
             settle(batch, listAll(from, to), slots);
         } else {
             byte[] bytes = batch.bytes(kind);
@@ -81,6 +85,11 @@ final class KeyTable {
 
     private int findShort(byte[] bytes, long[] views, long tag, int from, int to, int[] slots) {
         hashShort(bytes, views, tag, from, to, slots);
+        return findHashed(from, to, slots);
+    }
+
+    /** Replaces each hash by its key's slot, lists the rows for which that failed, and gives their number. */
+    private int findHashed(int from, int to, int[] slots) {
         look(from, to, slots);
         if (size() > CACHED_KEYS) {
             touch(from, to, slots);
@@ -120,6 +129,14 @@ final class KeyTable {
             lowOf[row] = low;
             highOf[row] = high;
             hashes[row] = inlineHash(low, high);
+        }
+    }
+
+    private void hashIntegers(long[] numbers, int from, int to, int[] hashes) {
+        System.arraycopy(numbers, from, lows, from, to - from);
+        Arrays.fill(highs, from, to, KeyList.INTEGER);
+        for (int row = from; row < to; row++) {
+            hashes[row] = inlineHash(numbers[row], KeyList.INTEGER);
         }
     }
 

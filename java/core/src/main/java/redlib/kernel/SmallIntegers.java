@@ -25,16 +25,16 @@ final class SmallIntegers {
         if (highBits > 0 || !wasComplete) {
             return false;
         }
+        long bits = 0;
+        int missing = 0;
         for (int row = from; row < to; row++) {
-            long key = keys[row];
-            int slot = known[(int) key & known.length - 1];
-            if (slot == 0 || key >>> lowBits != 0) {
-                wasComplete = false;
-                return false;
-            }
+            int slot = known[(int) keys[row] & known.length - 1];
             slots[row] = slot;
+            bits |= keys[row];
+            missing |= slot - 1;
         }
-        return true;
+        wasComplete = missing >= 0 && bits >>> lowBits == 0;
+        return wasComplete;
     }
 
     /** Makes room for a batch's keys, and tells whether it could without growing out of proportion to the work. */

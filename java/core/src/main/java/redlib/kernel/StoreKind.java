@@ -5,13 +5,14 @@ import redlib.Count;
 import redlib.Each;
 import redlib.MapUnion;
 import redlib.Numeric;
+import redlib.Ranking;
 import redlib.SetUnion;
 import redlib.SkipNone;
 import redlib.Together;
 
 /** Which {@link Store} holds which values of which reduction. */
 enum StoreKind {
-    MAP, SET, PARTS, COUNT, INTEGER_SUM, FLOAT_SUM, INTEGER_EXTREME, FLOAT_EXTREME, BOXED;
+    MAP, SET, PARTS, COUNT, INTEGER_SUM, FLOAT_SUM, LANE_SUM, INTEGER_EXTREME, FLOAT_EXTREME, RANK, BOXED;
 
     static StoreKind of(Aggregation<?, ?, ?> outer, Vector values) {
         Aggregation<?, ?, ?> reduction = withoutSkipNone(outer);
@@ -29,6 +30,9 @@ enum StoreKind {
         }
         if (reduction instanceof Count) {
             return COUNT;
+        }
+        if (reduction instanceof Ranking || values instanceof TupleVector && reduction instanceof Numeric) {
+            return RankStore.takes(reduction, values) ? RANK : BOXED;
         }
         return reduction instanceof Numeric ? ofNumbers((Numeric<?>) reduction, values) : BOXED;
     }
@@ -69,9 +73,13 @@ enum StoreKind {
                 return new IntegerSumStore(column, (Numeric<?>) reduction);
             case FLOAT_SUM:
                 return new FloatSumStore(column, (Numeric<?>) reduction);
+            case LANE_SUM:
+                return new LaneSumStore(column, (Numeric<?>) reduction);
             case INTEGER_EXTREME:
             case FLOAT_EXTREME:
                 return new ExtremeStore(column, (Numeric<?>) reduction, this == FLOAT_EXTREME);
+            case RANK:
+                return new RankStore(column, reduction);
             default:
                 return new BoxedStore(column);
         }
