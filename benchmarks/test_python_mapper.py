@@ -39,6 +39,11 @@ def test_mapper_that_yields(race):
     race(WORK, "yielding", lambda: job.run(Lines(path), engine="processes"), rounds=3)
 
 
+def test_with_on_error(race):
+    source = Lines(data.weather(ROWS))
+    race(WORK, "on_error", lambda: JOB.run(source, engine="processes", on_error=print), rounds=3)
+
+
 def test_auto(race):
     source = Lines(data.weather(ROWS))
     assert not JOB.explain(source).compiled
@@ -72,21 +77,32 @@ def test_small_job(race):
     race("1,000 records", "redlib", lambda: JOB.run(lines), rounds=200)
 
 
-def test_small_job_as_the_first_call(record_property, capsys):
+@pytest.mark.parametrize(
+    ("source", "reading"),
+    [
+        ("lines", 'record.split(";")'),
+        ("redlib.Lines(path)", 'record.split(";")'),
+        ('redlib.CsvRows(path, header=["a", "b"])', 'record["a"], record["b"]'),
+    ],
+    ids=["list", "Lines", "CsvRows"],
+)
+def test_small_job_as_the_first_call(source, reading, record_property, capsys):
     script = f"""if True:
         import sys, time
-        from redlib import FloatAverage, Job, Lines, MapUnion
+        import redlib
 
-        def readings(line):
-            station, temperature = line.split(";")
+        def readings(record):
+            station, temperature = {reading}
             yield station, float(temperature)
 
+        path = {str(data.weather(1000))!r}
+        lines = open(path, encoding="utf-8").read().splitlines()
         began = time.perf_counter()
-        Job(readings, MapUnion(FloatAverage())).run(Lines({str(data.weather(1000))!r}))
+        redlib.Job(readings, redlib.MapUnion(redlib.FloatAverage())).run({source})
         print(time.perf_counter() - began)
         assert not {{"jpype", "loky"}} & sys.modules.keys()
     """
     runs = [float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(9)]
     record_property("seconds", statistics.median(runs))
     with capsys.disabled():
-        print(f"\n1,000 lines, first call in a process: {statistics.median(runs) * 1000:.1f} ms")
+        print(f"\n1,000 records, first call, {source}: {statistics.median(runs) * 1000:.1f} ms")

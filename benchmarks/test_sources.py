@@ -141,6 +141,33 @@ def test_small_files(race, entrant):
     race("small files", entrant, line_readers(folder, folder / "*/*.txt")[entrant], rounds=1)
 
 
+def from_located(line):
+    yield line.path, float(line.text.split(";")[1])
+
+
+@pytest.mark.parametrize(("entrant", "engine"), [("redlib", "auto"), ("serial", "serial")])
+def test_small_files_by_path(race, entrant, engine):
+    job, source = Job(from_located, MEANS), Lines(small_files(), located=True)
+    race("small files, by path", entrant, lambda: job.run(source, engine=engine), rounds=1)
+
+
+def by_line(line):
+    yield line, float(line.split(";")[1])
+
+
+@pytest.mark.parametrize("entrant", ["redlib", "in memory"])
+def test_write(race, entrant, tmp_path_factory):
+    job, source = Job(by_line, MEANS), Lines(data.weather(1_000_000))
+
+    def write_and_count():
+        folder = tmp_path_factory.mktemp("write") / "means"
+        job.write(source, folder)
+        return sum(part.read_bytes().count(b"\n") for part in folder.glob("part-*"))
+
+    work = write_and_count if entrant == "redlib" else lambda: len(job.run(source))
+    race("job.write", entrant, work, rounds=3)
+
+
 def itself(item):
     yield item, 1
 

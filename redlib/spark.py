@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from redlib.engines.cluster.buckets import spread
 from redlib.engines.cluster.engine import check_count
 from redlib.engines.cluster.plan import class_path_of
-from redlib.engines.cluster.workers import MOST_KEYS, MOST_RECORDS, open_job
+from redlib.engines.cluster.workers import MOST_KEYS, MOST_RECORDS
 from redlib.engines.fold import merge_into
 from redlib.engines.pool.worker import Outcome, pickle_outcome
 from redlib.engines.shipping import pickling
-from redlib.engines.shipping.shipment import ship
+from redlib.engines.shipping.shipment import ship, unship
 from redlib.engines.spark.code import shipped_code
 from redlib.engines.spark.sources import Distributed, Partition
 from redlib.job import Job
@@ -86,7 +86,7 @@ def _itself(value: object) -> Iterator[object]:
 
 
 def _combine(shipment: bytes, width: int, task: int, pairs: Iterator[Any]) -> Iterator[_Piece]:
-    by_key = open_job(shipment)[1]
+    by_key = unship(shipment)[1]
     for turn, combined in enumerate(_bounded(by_key, Partition(task, pairs))):
         buckets = spread(combined.state, width)
         if None in buckets:
@@ -118,7 +118,7 @@ def _pairs(records: list[Any]) -> list[Any]:
 
 
 def _finish(shipment: bytes, _: int, pieces: Iterator[_Piece]) -> Iterator[tuple[Any, Any]]:
-    by_key = open_job(shipment)[1]
+    by_key = unship(shipment)[1]
     total = by_key.accumulator()
     for _partition, (*_turn, data) in pieces if by_key.commutative else sorted(pieces):
         merge_into(total, pickling.loads(data).accumulator)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from redlib.engines.errors import Failure, JobError
-from redlib.engines.fold import Folder, Mapper, merge_into, merge_state
+from redlib.engines.fold import Folding, Mapper, merge_into, merge_state
 from redlib.engines.progress import Progress
 from redlib.sources import as_source
 from redlib.sources.base import check_positive, check_split_size
@@ -50,7 +50,7 @@ class Run:
         self.spill: Spill | None = None
         """Under `job.write`: moves `accumulator` to disk whenever it has grown too large."""
         self._splits: Iterator[Split[Any]] | None = None
-        self._folder = Folder(mapper, reduction, self.report, keep_going=on_error is not None)
+        self._folding = Folding(mapper, reduction, self.report, keep_going=on_error is not None)
 
     @property
     def workers(self) -> int:
@@ -60,11 +60,11 @@ class Run:
     @property
     def accumulator(self) -> Accumulator[Any, Any]:
         """Everything that `fold` and `merge` have been given."""
-        return self._folder.accumulator
+        return self._folding.accumulator
 
     def take_accumulator(self) -> Accumulator[Any, Any]:
         """Hand over `accumulator`, and go on with an empty one."""
-        taken, self._folder.accumulator = self.accumulator, self.reduction.accumulator()
+        taken, self._folding.accumulator = self.accumulator, self.reduction.accumulator()
         return taken
 
     def splits(self, size: int | None = None) -> Iterator[Split[Any]]:
@@ -79,7 +79,7 @@ class Run:
 
     def fold(self, items: Iterable[Batch[Any] | BadRecord]) -> None:
         """Run the real mapper on these records, here, and report those that fail."""
-        self._folder.fold(items)
+        self._folding.fold(items)
         self._relieve()
 
     def merge(self, later: Accumulator[Any, Any]) -> None:

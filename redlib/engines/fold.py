@@ -20,7 +20,7 @@ Mapper = Callable[[Any], Any]
 _CO_GENERATOR = 0x20  # inspect.CO_GENERATOR; that module is slow to import.
 
 
-class Folder:
+class Folding:
     """Folds batches into `accumulator`, and passes each failing record to `report`.
 
     With `keep_going`, a failing record contributes nothing and folding goes on. Without it the

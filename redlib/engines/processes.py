@@ -52,7 +52,7 @@ class Processes(PythonEngine):
 
 
 def is_warm(workers: int) -> bool:
-    return any(pool.workers == workers for pool in _idle)
+    return any(pool.workers == workers and time.monotonic() < pool.expiry for pool in _idle)
 
 
 class _Surroundings(NamedTuple):
@@ -75,6 +75,8 @@ class _Surroundings(NamedTuple):
 class _Pool:
     def __init__(self, workers: int) -> None:
         self.workers = workers
+        self.expiry = 0.0
+        """When its idle workers will have left."""
         self._executor = ProcessPoolExecutor(
             workers,
             timeout=_IDLE_SECONDS,
@@ -106,6 +108,7 @@ class _Pool:
     def release(self) -> None:
         """Keep the pool for the next job, unless some worker is still busy with this one."""
         self._surroundings = None
+        self.expiry = time.monotonic() + _IDLE_SECONDS
         if all(future.done() for future in self._running.copy()) and not _idle:
             _idle.append(self)
         else:

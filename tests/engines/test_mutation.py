@@ -116,6 +116,20 @@ def test_a_hidden_write_is_seen_by_its_effect(mapper):
         watch.check()
 
 
+@pytest.mark.parametrize("written", ["small", "large"])
+def test_a_late_write_is_seen_beside_a_table_that_is_too_large_to_compare_often(written):
+    small, large = [], [str(number) for number in range(300_000)]
+
+    def mapper(name):
+        list.append(small if name == "small" else large, 1)
+
+    watch = Watch(mapper)
+    watch.check()
+    mapper(written)
+    with pytest.raises(EngineError, match="changed a global"):
+        watch.check()
+
+
 def test_a_hidden_write_in_a_worker_is_an_error():
     with pytest.raises(EngineError, match="changed a global"):
         Job(through_alias, Count()).run(range(3), engine="processes")

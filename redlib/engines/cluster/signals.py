@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from redlib.engines.cluster.tasks import NeedsPython
 from redlib.engines.errors import EngineError, Failure, JobError, describe
-from redlib.engines.fold import Folder
+from redlib.engines.fold import Folding
 from redlib.engines.shipping import pickling
 from redlib.sources.base import SourceError
 
@@ -57,8 +57,8 @@ class Signals:
         """Try a task's earliest hand-backs, so that a job that is bound to fail ends early."""
         assert self._plan.program is not None
         failures: list[Failure] = []
-        folder = Folder(self._run.mapper, self._run.reduction, failures.append, keep_going=False)
-        folder.fold(self._tasks.replayer(index, self._plan.program.layout)(handed_back))
+        folding = Folding(self._run.mapper, self._run.reduction, failures.append, keep_going=False)
+        folding.fold(self._tasks.replayer(index, self._plan.program.layout)(handed_back))
         return failures[0] if failures else None
 
 

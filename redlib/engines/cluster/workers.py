@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from redlib.engines.cluster.buckets import part_messages
 from redlib.engines.cluster.plan import is_keyed
-from redlib.engines.errors import Failure, NotPortableError, describe
-from redlib.engines.fold import Folder, Mapper
+from redlib.engines.errors import Failure
+from redlib.engines.fold import Folding
 from redlib.engines.pool.worker import Outcome, pickle_outcome
 from redlib.engines.shipping.mutation import Watch
 from redlib.engines.shipping.shipment import ship, unship
@@ -17,7 +17,6 @@ from redlib.sources.base import Batch
 if TYPE_CHECKING:
     from redlib.engines.base import Run
     from redlib.engines.cluster.messages import Message
-    from redlib.reductions import Aggregation
     from redlib.sources.base import Split
 
 MOST_KEYS = 200_000
@@ -50,18 +49,11 @@ def failure_of(error: BaseException) -> Failure:
     return error.failure if isinstance(error, RecordFailed) else Failure(None, error)  # type: ignore[arg-type]
 
 
-def open_job(shipment: bytes) -> tuple[Mapper, Aggregation[Any, Any, Any]]:
-    try:
-        return unship(shipment)
-    except Exception as error:
-        raise NotPortableError(f"a task could not load the job ({describe(error)})") from error
-
-
 def map_splits(
     order: Order, splits: Iterable[Split[Any]], advance: Callable[[int, int], object]
 ) -> Iterator[Message]:
     """Map splits in order, in bounded memory. `advance` is told of records and split sizes done."""
-    mapper, reduction = open_job(order.shipment)
+    mapper, reduction = unship(order.shipment)
     failures: list[Failure] = []
 
     def report(failure: Failure) -> None:
@@ -70,22 +62,22 @@ def map_splits(
         failures.append(failure)
 
     def flush() -> Iterator[Message]:
-        taken, folder.accumulator = folder.accumulator, reduction.accumulator()
+        taken, folding.accumulator = folding.accumulator, reduction.accumulator()
         yield from part_messages(taken, order.buckets)
         if failures:
             yield "outcome", pickle_outcome(Outcome(reduction.accumulator(), failures, 0))
             failures.clear()
 
     keyed, watch = is_keyed(reduction), Watch(mapper)
-    folder = Folder(mapper, reduction, report, order.keep_going)
+    folding = Folding(mapper, reduction, report, order.keep_going)
     held = 0
     for split in splits:
         for item in split.read():
-            folder.fold([item])
+            folding.fold([item])
             count = len(item.records) if isinstance(item, Batch) else 1
             advance(count, 0)
             held += count
-            keys = len(folder.accumulator.state) if keyed else 1
+            keys = len(folding.accumulator.state) if keyed else 1
             if keys >= MOST_KEYS or held >= MOST_RECORDS or len(failures) >= _MOST_FAILURES:
                 yield from flush()
                 held = 0

@@ -16,9 +16,10 @@ from typing import IO
 from redlib.engines.cluster import messages
 from redlib.engines.cluster.buckets import merge_parts
 from redlib.engines.cluster.mounts import Mounted
-from redlib.engines.cluster.workers import Order, failure_of, map_splits, open_job
+from redlib.engines.cluster.workers import Order, failure_of, map_splits
 from redlib.engines.errors import describe
 from redlib.engines.shipping import pickling
+from redlib.engines.shipping.shipment import unship
 from redlib.reductions import codec
 from redlib.sources import files
 
@@ -89,6 +90,6 @@ def _map(link: _Link) -> None:
 
 
 def _reduce(link: _Link) -> None:
-    _, reduction = open_job(Order(*codec.loads(link.receive())).shipment)
+    _, reduction = unship(Order(*codec.loads(link.receive())).shipment)
     for merged in merge_parts(reduction, link.receive_all()):
         link.send("merged", pickling.dumps(merged))

@@ -10,7 +10,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from redlib.engines.errors import Failure, NotPortableError, describe
-from redlib.engines.fold import Folder, Mapper
+from redlib.engines.fold import Folding, Mapper
 from redlib.engines.shipping import pickling
 from redlib.engines.shipping.mutation import Watch
 from redlib.engines.shipping.shipment import unship
@@ -40,13 +40,13 @@ class Task:
     ) -> None:
         self._splits = splits
         self._failures: list[Failure] = []
-        self._folder = Folder(mapper, reduction, self._failures.append, keep_going)
-        self.stop = self._folder.stop
+        self._folding = Folding(mapper, reduction, self._failures.append, keep_going)
+        self.stop = self._folding.stop
 
     def __call__(self) -> Outcome:
         began = perf_counter()
-        self._folder.fold(chain.from_iterable(split.read() for split in self._splits))
-        return Outcome(self._folder.accumulator, self._failures, perf_counter() - began)
+        self._folding.fold(chain.from_iterable(split.read() for split in self._splits))
+        return Outcome(self._folding.accumulator, self._failures, perf_counter() - began)
 
 
 class Order(NamedTuple):
@@ -108,10 +108,7 @@ def _open(order: Order) -> tuple[Mapper, Aggregation[Any, Any, Any], Watch]:
     if isinstance(data, str):
         with open(data, "rb") as file:
             data = file.read()
-    try:
-        mapper, reduction = unship(data)
-    except Exception as error:
-        raise NotPortableError(f"a worker could not load the job ({describe(error)})") from error
+    mapper, reduction = unship(data)
     _opened[order.run_id] = opened = mapper, reduction, Watch(mapper)
     return opened
 

@@ -11,12 +11,13 @@ import inspect
 import math
 import types
 from collections import deque
-from collections.abc import Iterator
-from time import perf_counter
+from collections.abc import Callable, Iterator
+from time import monotonic, thread_time
 from typing import Any
 
 from redlib.engines.errors import NotPortableError
-from redlib.engines.shipping.reach import Reach, cells, codes, globals_read
+from redlib.engines.shipping.bytecode import cells, codes, globals_read
+from redlib.engines.shipping.reach import Reach
 
 _MUTATORS = frozenset(
     "add add_all append appendleft clear difference_update discard extend extendleft insert "  # noqa: SIM905
@@ -57,27 +58,41 @@ def refuse_writer(mapper: object, reach: Reach | None = None) -> None:
 
 
 class Watch:
-    """Notices that the values which a mapper shares have changed."""
+    """Notices that the values which a mapper shares have changed.
 
-    _SHARE_OF_TIME = 0.02
+    A large table is slow to compare, so only some checks do. The others still see its length, and
+    all of anything small.
+    """
 
     def __init__(self, mapper: object, most_bytes: float = math.inf) -> None:
-        self._mapper = mapper
-        self._digest = Reach(mapper, most_bytes).digest
-        self._due = 0.0
+        self._whole = _Digest(lambda: Reach(mapper).digest, Reach(mapper, most_bytes).digest)
+        self._skimmed = _Digest(lambda: Reach(mapper, skim=True).digest)
 
     def check(self) -> None:
-        """Raise if they have. Where looking is costly, only some calls look."""
-        began = perf_counter()
-        if began < self._due:
-            return
-        if Reach(self._mapper).digest != self._digest:
+        if self._whole.has_changed() or self._skimmed.has_changed():
             raise NotPortableError(
                 "the mapper changed a global, a captured variable, a default or its own "
                 f"attributes, which another process cannot do for this one; {_ADVICE}"
             )
-        cost = perf_counter() - began
-        self._due = began + cost / self._SHARE_OF_TIME if cost > 0.002 else 0.0
+
+
+class _Digest:
+    _SHARE_OF_TIME = 0.02
+
+    def __init__(self, compute: Callable[[], bytes], first: bytes | None = None) -> None:
+        self._compute = compute
+        self._first = first or compute()
+        self._due = 0.0
+
+    def has_changed(self) -> bool:
+        """If computing it is costly, False until it is due again."""
+        if monotonic() < self._due:
+            return False
+        began = thread_time()  # A pause of the machine is no cost.
+        changed = self._compute() != self._first
+        cost = thread_time() - began
+        self._due = monotonic() + cost / self._SHARE_OF_TIME if cost > 0.002 else 0.0
+        return changed
 
 
 def _defaults(function: types.FunctionType) -> dict[str, Any]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import array
 import collections
-import dis
 import functools
 import hashlib
 import io
@@ -16,18 +15,18 @@ import pickle
 import random
 import sys
 import types
-from collections.abc import Iterator
-from contextlib import suppress
-from importlib.util import resolve_name
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from redlib.engines.errors import NotPortableError, describe
+from redlib.engines.shipping.bytecode import cells, codes, globals_read, imported_modules
 from redlib.reductions import Aggregation
 
 Owner = types.ModuleType | type
 
 _STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
 _CONTAINERS = (dict, list, tuple, set, frozenset, collections.deque)
+_LARGE = 2000
 _DATA = (*_CONTAINERS, str, bytes, int, float, type(None))
 _LOOK_UPS = frozenset({"getattr", "hasattr", "vars", "attrgetter", "methodcaller", "__dict__"})
 """With these, code reads attributes that it does not name."""
@@ -37,11 +36,13 @@ class Reach:
     """Follows globals, cells, defaults and attributes from `root`, through the user's code only.
 
     The walk is done by the C pickler, so a table of a million entries is no burden. Raises
-    `NotPortableError` if it fails, or finds more than `most_bytes`.
+    `NotPortableError` if it fails, or finds more than `most_bytes`. With `skim`, a large
+    container counts only by its length, which keeps the walk quick.
     """
 
-    def __init__(self, root: object, most_bytes: float = math.inf) -> None:
+    def __init__(self, root: object, most_bytes: float = math.inf, skim: bool = False) -> None:
         self._room = most_bytes
+        self._skim = skim
         self.functions: list[types.FunctionType] = []
         self.owners: list[Owner] = []
         """The user's modules and classes that were met, and the homes of wrapped functions."""
@@ -56,7 +57,7 @@ class Reach:
             walker.dump(root)
             while found := self._more_attributes():
                 self.attributes |= found
-                walker.dump(list(found.values()))
+                walker.dump(self._skimmed(found.values()))
         except Exception as error:
             message = f"what the job reads could not be gathered ({describe(error)})"
             raise NotPortableError(message) from error
@@ -111,12 +112,12 @@ class Reach:
         names: set[str] = set()
         for code in codes(function.__code__):
             names.update(code.co_names)
-            read += _imported_modules(code, function.__globals__.get("__package__"))
+            read += imported_modules(code, function.__globals__.get("__package__"))
         self._names |= names
         if names & _LOOK_UPS:
             self._searched += [value for value in read if isinstance(value, Owner)]
             self._names.update(text for text in function.__code__.co_consts if type(text) is str)
-        return [read, function.__defaults__, function.__kwdefaults__, vars(function)]
+        return [self._skimmed(read), function.__defaults__, function.__kwdefaults__, vars(function)]
 
     def _instance_contents(self, value: Any) -> list[Any]:
         kind = type(value)
@@ -133,18 +134,22 @@ class Reach:
             found.append(value.getstate())
         elif kind.__module__.startswith("numpy") and hasattr(value, "bit_generator"):
             found.append(value.bit_generator.state)
-        elif kind.__module__ == "numpy" and kind.__name__ == "ndarray":
+        elif _is_numpy_array(value):
             found.append(value.tolist() if value.dtype.hasobject else _bytes_of(value))
         elif isinstance(value, io.StringIO | io.BytesIO):
             found.append(value.tell())
         elif kind.__module__ == "builtins" and isinstance(value, Iterator):
             found.append(operator.length_hint(value))
         if self.is_users(kind.__module__) or isinstance(value, Aggregation | types.SimpleNamespace):
-            found.append(_fields(value))
+            fields = _fields(value)
+            found += [list(fields), self._skimmed(fields.values())]
         elif callable(value) and (wrapped := _fields(value).get("__wrapped__")):
             # A library's decorator goes to a worker by name, and the worker imports what it wraps.
             found += [wrapped, sys.modules.get(_home(wrapped))]
         return found
+
+    def _skimmed(self, values: Iterable[Any]) -> list[Any]:
+        return list(map(_length_if_large, values) if self._skim else values)
 
     def _more_attributes(self) -> dict[tuple[Owner, str], Any]:
         return {
@@ -177,31 +182,6 @@ def module_name(owner: Owner) -> str:
     return owner.__module__ if isinstance(owner, type) else owner.__name__
 
 
-def codes(code: types.CodeType) -> Iterator[types.CodeType]:
-    """A function's code, and that of the lambdas, comprehensions and functions inside it."""
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield from codes(constant)
-
-
-def globals_read(function: types.FunctionType) -> dict[str, Any]:
-    scope = function.__globals__
-    return {name: scope[name] for name in _global_names(function.__code__) if name in scope}
-
-
-def calls_builtin(function: types.FunctionType, name: str) -> bool:
-    return name in _global_names(function.__code__) and name not in function.__globals__
-
-
-def cells(function: types.FunctionType) -> dict[str, Any]:
-    values = {}
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        with suppress(ValueError):  # Not yet assigned.
-            values[name] = cell.cell_contents
-    return values
-
-
 def is_cached_function(value: object) -> bool:
     return type(value) is functools._lru_cache_wrapper
 
@@ -211,23 +191,6 @@ def is_global_random(method: Any) -> bool:
     return method.__self__ is random.random.__self__  # type: ignore[attr-defined]
 
 
-@functools.lru_cache(maxsize=256)
-def _global_names(function_code: types.CodeType) -> tuple[str, ...]:
-    steps = (step for code in codes(function_code) for step in dis.get_instructions(code))
-    return tuple({step.argval: None for step in steps if step.opname.endswith("_GLOBAL")})
-
-
-def _imported_modules(code: types.CodeType, package: str | None) -> list[types.ModuleType | None]:
-    """The modules, if already loaded, that import statements inside a function name."""
-    names = []
-    steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
-    for level, step in zip(steps, steps[2:], strict=False):
-        if step.opname == "IMPORT_NAME":
-            with suppress(ImportError, TypeError):
-                names.append(resolve_name("." * level.argval + step.argval, package))
-    return [sys.modules.get(name) for name in names]
-
-
 def _home(value: object) -> str:
     """The name of the module whose globals a callable uses."""
     if isinstance(value, functools.partial):
@@ -235,6 +198,18 @@ def _home(value: object) -> str:
     if isinstance(value, types.FunctionType | types.MethodType):
         return str(getattr(value, "__globals__", {}).get("__name__"))
     return type(value).__module__
+
+
+def _length_if_large(value: Any) -> Any:
+    if isinstance(value, collections.defaultdict):  # Reading one adds empty entries.
+        return value if len(value) < _LARGE else None
+    if isinstance(value, (*_CONTAINERS, str, bytes)) and len(value) >= _LARGE:
+        return len(value)
+    return value.size if _is_numpy_array(value) and value.size >= _LARGE else value
+
+
+def _is_numpy_array(value: object) -> bool:
+    return type(value).__module__ == "numpy" and type(value).__name__ == "ndarray"
 
 
 def _bytes_of(numpy_array: Any) -> pickle.PickleBuffer:

@@ -18,13 +18,11 @@ from typing import TYPE_CHECKING, Any
 
 from redlib.engines.errors import NotPortableError, describe
 from redlib.engines.shipping import pickling
+from redlib.engines.shipping.bytecode import calls_builtin, cells, globals_read
 from redlib.engines.shipping.mutation import refuse_writer
 from redlib.engines.shipping.reach import (
     Owner,
     Reach,
-    calls_builtin,
-    cells,
-    globals_read,
     is_cached_function,
     is_global_random,
     module_name,
@@ -47,12 +45,7 @@ class Shipment:
     def __init__(self, mapper: Mapper, reduction: Aggregation[Any, Any, Any]) -> None:
         reaches = Reach(mapper), Reach(reduction)
         refuse_writer(mapper, reaches[0])
-        for function in reaches[0].functions:
-            if calls_builtin(function, "globals"):
-                raise NotPortableError(
-                    f"{function.__name__} calls globals(), so there is no telling what to send to "
-                    'another process; name each global, or use engine="threads"'
-                )
+        _refuse_globals_call(reaches[0])
         homes = {module_name(owner) for reach in reaches for owner in reach.owners}
         origins = {name: origin for name in sorted(homes) if (origin := _origin(name))}
         updates = [update for reach in reaches for update in _updates(reach, origins)]
@@ -80,10 +73,13 @@ def ship(mapper: Mapper, reduction: Aggregation[Any, Any, Any]) -> bytes:
 
 def unship(data: bytes) -> tuple[Mapper, Aggregation[Any, Any, Any]]:
     """In a worker: the mapper and the reduction, with the caller's values in place."""
-    origins, body = pickling.loads(data)
-    for name, origin in origins.items():
-        _load_module(name, origin)
-    mapper, reduction, updates, decimal_context = pickling.loads(body)
+    try:
+        origins, body = pickling.loads(data)
+        for name, origin in origins.items():
+            _load_module(name, origin)
+        mapper, reduction, updates, decimal_context = pickling.loads(body)
+    except Exception as error:
+        raise NotPortableError(f"a worker could not load the job ({describe(error)})") from error
     for owner, name, value in updates:
         setattr(owner, name, value)
     if decimal_context is not None:
@@ -107,6 +103,15 @@ class _Pickler(pickling.Pickler):
             # By value, every worker would draw the same numbers.
             return getattr, (sys.modules["random"], obj.__name__)
         return super().reducer_override(obj)
+
+
+def _refuse_globals_call(reach: Reach) -> None:
+    for function in reach.functions:
+        if calls_builtin(function, "globals"):
+            raise NotPortableError(
+                f"{function.__name__} calls globals(), so there is no telling what to send to "
+                'another process; name each global, or use engine="threads"'
+            )
 
 
 def _nameless_twin(function: types.FunctionType) -> types.FunctionType:

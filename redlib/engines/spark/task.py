@@ -13,9 +13,10 @@ from redlib.engines.cluster import messages
 from redlib.engines.cluster.buckets import merge_parts, part_messages
 from redlib.engines.cluster.messages import Message
 from redlib.engines.cluster.mounts import Mounted
-from redlib.engines.cluster.workers import Order, failure_of, map_splits, open_job
+from redlib.engines.cluster.workers import Order, failure_of, map_splits
 from redlib.engines.errors import describe
 from redlib.engines.shipping import pickling
+from redlib.engines.shipping.shipment import unship
 from redlib.engines.spark.sources import Partition
 from redlib.reductions import codec
 from redlib.sources import files
@@ -57,7 +58,7 @@ def map_partition(order: Order, index: int, records: Iterator[Any]) -> Iterator[
 
 def merge(shipment: bytes, last: bool, _: int, blocks: Iterator[bytes]) -> Iterator[Message]:
     """Merge what Java cannot: for the caller if this is the last level, or else for the next."""
-    for merged in merge_parts(open_job(shipment)[1], map(messages.decode, blocks)):
+    for merged in merge_parts(unship(shipment)[1], map(messages.decode, blocks)):
         if isinstance(merged, tuple):
             yield merged
         elif last:
