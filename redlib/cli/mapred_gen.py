@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -15,17 +14,12 @@ from redlib.cli import jobs
 from redlib.cli.destination import destination
 from redlib.cli.messages import CommandError, printable
 from redlib.cli.tables import Shape
-from redlib.compiler.java.names import Names, camel_case
+from redlib.compiler.java.names import camel_case
 from redlib.compiler.python.builder import TooLargeError
 from redlib.generate import hadoop, phoenix
+from redlib.generate.names import class_name
 from redlib.generate.stages import MARK, Stages
 from redlib.program.job import ProgramJob
-
-_TAKEN = """
-    CompiledJob Program Rows Stage ToolRunner List String System Exception Override Object Math
-    Long Double Boolean Integer Class Runtime Thread InterruptedException ClassNotFoundException
-    IllegalArgumentException MapTask ReduceTask Split Lines record sealed permits
-""".split()  # noqa: SIM905
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -62,9 +56,9 @@ def _files(arguments: Namespace) -> dict[str, bytes]:
             raise CommandError("only a .mr program can be written for Phoenix++; use -hadoop")
         shape = Shape.of(job.reduction)
         stem = camel_case(Path(jobs.job_path(arguments)[0]).stem)
-        name = _class_name(stem[:1].upper() + stem[1:])
+        name = class_name(stem[:1].upper() + stem[1:])
         return hadoop.job_files(job, name, shape.depth, bool(shape.parts))
-    name = _class_name(job.translation.declared.name)
+    name = class_name(job.translation.declared.name)
     files: dict[str, bytes] = {}
     try:
         stages = Stages(job)
@@ -75,13 +69,3 @@ def _files(arguments: Namespace) -> dict[str, bytes]:
     except (TooLargeError, RecursionError):
         raise CommandError(f"{arguments.job} is too large, with its methods inlined") from None
     return files
-
-
-def _class_name(wish: str) -> str:
-    name = re.sub(r"\W", "", wish, flags=re.ASCII).lstrip("0123456789_")[:60]
-    is_keyword = name.islower() and name.isalpha() and Names().fresh(name) != name
-    return (
-        f"{name}Job"
-        if not name or name in _TAKEN or is_keyword or name.endswith("Mapper")
-        else name
-    )

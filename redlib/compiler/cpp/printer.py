@@ -27,6 +27,8 @@ from redlib.compiler.ir.nodes import (
 from redlib.compiler.ir.scopes import declarations
 from redlib.compiler.java.statements import indented
 
+_MOST_UNROLLED = 6
+
 
 def print_function(module: Module, name: str, expressions: Expressions) -> list[str]:
     body, leave = module.body, None
@@ -78,6 +80,10 @@ class _Statements:
                 return [self._emit(value)]
             case If():
                 return self._if(statement)
+            case For() if _is_short_and_straight(statement.body):
+                count, index = self._code(statement.value), self._code(statement.index)
+                head = f"mr::repeat({count}, [&](int64_t {index}) MR_INLINE_LAMBDA {{"
+                return [head, *indented(self.block(statement.body)), "});"]
             case Block():
                 return self._labelled(statement)
             case Break(label):
@@ -129,3 +135,7 @@ class _Statements:
         wish = f"{'after' if word == 'break' else 'next'} {label.name}"
         self._targets[word, label] = name = self._names.of((word, label), wish)
         return f"goto {name};"
+
+
+def _is_short_and_straight(body: list[Stmt]) -> bool:
+    return len(body) <= _MOST_UNROLLED and all(isinstance(each, Assign) for each in body)

@@ -276,7 +276,7 @@ int run(int argc, char** argv, Options& options) {
         Runner<Job>(options.flags.size()).print_result(options);
         return 0;
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "%s: %s\n", argv[0], error.what());
+        std::fprintf(stderr, "%s: %s\n", argv[0], Rows::cell(lasting_text(error.what())).c_str());
         return 1;
     }
 }

@@ -21,6 +21,7 @@
 #include <vector>
 
 #define MR_INLINE [[gnu::always_inline]] inline
+#define MR_INLINE_LAMBDA __attribute__((always_inline))
 
 namespace mr {
 
@@ -201,6 +202,22 @@ inline int64_t int_shift_left(int64_t value, int64_t count) {
 // A program's ranges all step by one, and a loop takes a negative length as none.
 MR_INLINE int64_t int_range_length(int64_t start, int64_t stop, int64_t) {
     return start == 0 ? stop : stop > start ? int_subtract(stop, start) : 0;
+}
+
+// A counted loop. Over the few coordinates of a point, its own tests would cost as much as its steps.
+template <class Step>
+MR_INLINE void repeat(int64_t count, Step step) {
+    if (count == 2) {
+        step(0), step(1);
+    } else if (count == 3) {
+        step(0), step(1), step(2);
+    } else if (count == 4) {
+        step(0), step(1), step(2), step(3);
+    } else {
+        for (int64_t at = 0; at < count; at++) {
+            step(at);
+        }
+    }
 }
 
 inline double float_divide(double left, double right) { return left / right; }

@@ -104,7 +104,7 @@ public final class MapSide {
 
     private void refuse(long offset, byte[] bytes, int start, int length) throws IOException {
         String text = new String(bytes, start, Math.min(length, SHOWN_BYTES), StandardCharsets.UTF_8).stripTrailing();
-        throw new RecordException(file + ", at byte " + offset + ": the line '" + Rows.cell(text) + "'");
+        throw new RecordException(Rows.cell(file + ", at byte " + offset + ": the line '" + text + "'"));
     }
 
     private void write(Table table) throws IOException {
