@@ -84,7 +84,8 @@ def test_files_as_people_save_them(text, target, tmp_path, capsys):
 @pytest.mark.parametrize("target", [SLOW_HADOOP, PHOENIX])
 def test_failures_are_clear_and_leave_no_result(target, tmp_path):
     run = generated(EXAMPLES / "kmeans.mr", target, tmp_path)
-    (data := tmp_path / "\x1bin.txt").write_text("1 2 0\n1 x 0\n")
+    (data := tmp_path / "data").mkdir()
+    (data / "\x1bin.txt").write_text("1 2 0\n1 x 0\n")
     (centres := tmp_path / "centres.txt").write_text("\ufeff0 0\r\n1 1\r\n", encoding="utf-8")
     place = "in.txt, line 2: " if target == "-phoenixpp" else "in.txt, at byte 6: the line '1 x 0'"
     for arguments, message in [
