@@ -181,10 +181,11 @@ def test_every_character_is_classed_as_in_python():
 def test_floats_are_rounded_and_spelled_as_in_python():
     def mapper(record):
         at, x, n = record
-        yield at, (str(x), f"{x:.3f}", round(x, at % 7), n / (at + 1), math.hypot(x, at))
+        yield at, (str(x), f"{x:.3f}", round(x, at % 13 - 5), n / (at + 1), math.hypot(x, at))
 
     rng = random.Random(5)
     floats = [rng.random() * 10 ** rng.randint(-20, 20) for _ in range(2000)]
     floats += [rng.randrange(10**6) / 2000 for _ in range(2000)]
+    floats += [-x for x in floats[::7]] + [rng.randrange(10**15) / 10**6 for _ in range(500)]
     records = [(at, x, rng.getrandbits(63)) for at, x in enumerate(floats)]
     assert_same(mapper, MapUnion(Maximum()), records)

@@ -11,15 +11,26 @@ from redlib.compiler.python.intrinsics import fail, named_tuple, percent_decoded
 from redlib.compiler.python.registry import function
 
 # Python drops some control characters, and a space in front.
-_URL = re.compile(
-    r"(?! )(?:([A-Za-z][A-Za-z0-9+.-]*):)?(?://([^\0-\x1f/?#]*+))?"
-    r"([^\0-\x1f?#]*+)(?:\?([^\0-\x1f#]*+))?(?:#([^\0-\x1f]*+))?"
-)
+_PLAIN = re.compile(r"[^\0-\x1f]*")
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*")
 
 
 @function(parse.urlsplit)
 def urlsplit(url: Any) -> Any:
-    scheme, netloc, path, query, fragment = (_URL.fullmatch(url) or fail()).groups("")
+    if url.startswith(" ") or not _PLAIN.fullmatch(url):
+        fail()
+    rest, _, fragment = url.partition("#")
+    path, _, query = rest.partition("?")
+    scheme, colon, rest = path.partition(":")
+    if colon and (scheme in ("https", "http") or _SCHEME.fullmatch(scheme)):
+        path = rest
+    else:
+        scheme = ""
+    netloc = ""
+    if path.startswith("//"):
+        rest = path.removeprefix("//")
+        netloc = rest.partition("/")[0]
+        path = rest.removeprefix(netloc)
     if "[" in netloc or "]" in netloc or not netloc.isascii():
         fail()
     return named_tuple(parse.SplitResult, scheme.lower(), netloc, path, query, fragment)

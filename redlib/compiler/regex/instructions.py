@@ -1,6 +1,7 @@
 """The instructions of `redlib.runtime.Backtracker`, and their form as ints."""
 
 import re
+import struct
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -10,11 +11,10 @@ Characters = int
 """A set of code points, a bit for each."""
 
 EVERY_CHARACTER: Characters = (1 << LIMIT) - 1
-_WIDTH = 5
 
 
 class Op(IntEnum):
-    """Numbered as in Java. A FORK goes on, and jumps if that fails."""
+    """Numbered as in `redlib.runtime.RegexStep`. A FORK goes on, and jumps if that fails."""
 
     MATCH = 0
     TEXT = 1
@@ -71,19 +71,13 @@ class Program(NamedTuple):
         def number(characters: Characters) -> int:
             return classes.setdefault(characters, len(classes))
 
-        def operands(step: Instruction) -> tuple[int, ...]:
-            if step.op is Op.TEXT:
-                data = step.text.encode()
-                halves = (data[:4].ljust(4, b"\0"), data[4:].ljust(4, b"\0"))
-                return len(data), *(int.from_bytes(h, "little", signed=True) for h in halves), 0
-            if step.op in REPEATS:
-                return number(step.members), step.least, step.more, number(step.passed)
-            if step.op is Op.BOUNDARY:
-                return number(step.members), step.wanted, 0, 0
-            return step.slot or step.distance * _WIDTH, step.wanted, step.least, 0
-
-        ints = [*(map(number, self.run) if self.run else (-1, -1)), number(self.passed)]
-        ints += (int(each) for step in self.code for each in (step.op, *operands(step)))
+        ints = [1, *map(number, self.run)] if self.run else [0]
+        ints += number(self.passed), len(self.code)
+        for step in self.code:
+            text = step.text.encode()
+            ints += int(step.op), len(text), *struct.unpack("<2i", text.ljust(8, b"\0"))
+            ints += number(step.members), step.least, step.more, number(step.passed)
+            ints += step.distance, step.slot, int(step.wanted)
         tables = [each for ranges in map(_ranges, classes) for each in (len(ranges), *ranges)]
         return self.groups, len(classes), *tables, *ints
 

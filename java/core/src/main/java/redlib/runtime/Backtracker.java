@@ -4,37 +4,18 @@ import java.util.Arrays;
 
 /** Matches a pattern against UTF-8, trying its choices in the order in which Python's {@code re} does. */
 final class Backtracker {
-    // An instruction is five ints: one of these, as numbered in redlib.compiler.regex, and up to four operands.
-    private static final int MATCH = 0;
-    private static final int TEXT = 1;
-    private static final int GREEDY = 2;
-    private static final int LAZY = 3;
-    private static final int POSSESSIVE = 4;
-    private static final int FORK = 5;
-    private static final int JUMP = 6;
-    private static final int SAVE = 7;
-    private static final int TEXT_START = 8;
-    private static final int TEXT_END = 9;
-    private static final int LAST_LINE_END = 10;
-    private static final int LINE_START = 11;
-    private static final int LINE_END = 12;
-    private static final int BOUNDARY = 13;
-    private static final int LOOK = 14;
-    private static final int LOOK_END = 15;
-    private static final int WIDTH = 5;
     private static final int FAILED = -1;
     private static final int MAX_STACK = 1 << 24;
 
     private final Memory memory;
-    private final int[] code;
-    private final CharClass[] classes;
+    private final RegexStep[] steps;
     private final int[] saved;
     /** The characters that no match starts with. */
     private final CharClass passed;
-    /** The first instruction that looks at the text. */
-    private final int opening;
+    /** The first step that looks at the text. */
+    private final RegexStep opening;
 
-    /** What to try after a failure, as triples of an instruction, a position and a bound. */
+    /** What to try after a failure, as triples of a step, a position and a bound. */
     private int[] stack = new int[96];
     private int depth;
 
@@ -44,15 +25,14 @@ final class Backtracker {
     /** A match that ends before this does not count. */
     private int leastEnd;
 
-    Backtracker(Memory memory, int[] code, CharClass[] classes, CharClass passed, int groups) {
+    Backtracker(Memory memory, RegexStep[] steps, CharClass passed, int groups) {
         this.memory = memory;
-        this.code = code;
-        this.classes = classes;
+        this.steps = steps;
         this.passed = passed;
         this.saved = new int[2 * groups + 2];
-        int first = 0;
-        while (code[first] == SAVE) {
-            first += WIDTH;
+        RegexStep first = steps[0];
+        while (first.op == RegexStep.SAVE) {
+            first = first.next;
         }
         opening = first;
     }
@@ -78,154 +58,157 @@ final class Backtracker {
     }
 
     private void open(long text) {
-        bytes = memory.bytes;
+        // Storing a reference costs more than comparing it.
+        if (bytes != memory.bytes) {
+            bytes = memory.bytes;
+        }
         start = View.start(text);
         end = View.end(text);
     }
 
     private boolean find(int from, int least) {
         leastEnd = least;
-        if (code[opening] == TEXT_START) {
+        if (opening.op == RegexStep.TEXT_START) {
             return from == start && matchAt(from);
         }
-        // Where a match that opens with any number of something fails, so does each that starts further along them.
-        boolean opensWithRun = code[opening] >= GREEDY && code[opening] <= POSSESSIVE && code[opening + 3] < 0;
-        int at = passed.skip(bytes, from, end);
+        int at = nextStart(from);
         while (!matchAt(at)) {
             if (at == end) {
                 return false;
             }
-            int next = opensWithRun ? classes[code[opening + 1]].skip(bytes, at, end) : at;
-            at = passed.skip(bytes, next > at ? next : at + Characters.width(bytes[at]), end);
+            // Where a match that opens with a run fails, so does each that starts further along that run.
+            int next = opening.isRun() ? opening.members.skip(bytes, at, end) : at;
+            at = nextStart(next > at ? next : at + Characters.width(bytes[at]));
         }
         return true;
     }
 
+    /** The first place at which a match might start, or the end. */
+    private int nextStart(int from) {
+        if (opening.op != RegexStep.TEXT) {
+            return passed.skip(bytes, from, end);
+        }
+        int last = opening.textLength - 1;
+        int found = Texts.searchPair(bytes, from, end, (byte) opening.text, (byte) (opening.text >>> 8 * last), last);
+        return found < 0 ? end : found;
+    }
+
     private boolean matchAt(int at) {
-        Arrays.fill(saved, -1);
+        for (int slot = 3; slot < saved.length; slot += 2) {
+            saved[slot] = -1;
+        }
         depth = 0;
         saved[0] = at;
-        saved[1] = run(0, at);
+        saved[1] = run(steps[0], at);
         return saved[1] != FAILED;
     }
 
-    /** Runs from an instruction to MATCH or LOOK_END, and gives the position there. */
-    private int run(int first, int from) {
-        int[] steps = code;
+    /** Runs from a step to MATCH or LOOK_END, and gives the position there. */
+    private int run(RegexStep first, int from) {
         int base = depth;
-        int next = first;
+        RegexStep step = first;
         int at = from;
         while (true) {
             // The steps of a pattern that leaves no choices come first, and are spared a switch.
-            int kind = steps[next];
-            if (kind == POSSESSIVE) {
-                at = takeMost(next, at);
-            } else if (kind == TEXT) {
-                at = takeText(next, at);
-            } else if (kind == SAVE) {
-                save(next, at);
-            } else if (kind == LOOK_END || kind == MATCH && at >= leastEnd) {
+            int op = step.op;
+            if (op == RegexStep.POSSESSIVE) {
+                at = takeMost(step, at);
+            } else if (op == RegexStep.TEXT) {
+                at = takeText(step, at);
+            } else if (op == RegexStep.SAVE) {
+                save(step, at);
+            } else if (op == RegexStep.LOOK_END || op == RegexStep.MATCH && at >= leastEnd) {
                 depth = base;
                 return at;
+            } else if (op == RegexStep.JUMP || op == RegexStep.LOOK && looksAsWanted(step, at)) {
+                step = step.target;
+                continue;
             } else {
-                at = step(next, at);
-                next += at != FAILED && (kind == JUMP || kind == LOOK) ? steps[next + 1] - WIDTH : 0;
+                at = choose(step, at);
             }
+            step = step.next;
             while (at == FAILED) {
                 if (depth == base) {
                     return FAILED;
                 }
                 depth -= 3;
-                next = stack[depth];
-                at = retry(next, stack[depth + 1], stack[depth + 2]);
-                next += steps[next] == FORK ? steps[next + 1] - WIDTH : 0;
+                RegexStep choice = steps[stack[depth]];
+                at = retry(choice, stack[depth + 1], stack[depth + 2]);
+                step = choice.op == RegexStep.FORK ? choice.target : choice.next;
             }
-            next += WIDTH;
         }
     }
 
-    /** The operands are the number of bytes, and those in two halves. */
-    private int takeText(int next, int at) {
-        int length = code[next + 1];
-        long text = (long) code[next + 3] << 32 | code[next + 2] & 0xFFFF_FFFFL;
-        return (Words.get(bytes, at) ^ text) << -8 * length == 0 && at + length <= end ? at + length : FAILED;
+    private int takeText(RegexStep step, int at) {
+        int length = step.textLength;
+        return (Words.get(bytes, at) ^ step.text) << -8 * length == 0 && at + length <= end ? at + length : FAILED;
     }
 
-    /**
-     * A repeat's operands are its class, the least count, how many more are allowed (negative for any number), and the
-     * class in front of which it need not stop.
-     */
-    private int takeMost(int next, int at) {
-        CharClass members = classes[code[next + 1]];
-        int least = code[next + 2];
-        int more = code[next + 3];
-        if (more >= 0 || least > 1) {
-            return take(members, at, least, more < 0 ? Integer.MAX_VALUE : least + more);
+    private int takeMost(RegexStep step, int at) {
+        if (!step.isRun() || step.least > 1) {
+            return take(step.members, at, step.least, step.isRun() ? Integer.MAX_VALUE : step.least + step.more);
         }
-        int most = members.skip(bytes, at, end);
-        return most - at < least ? FAILED : most;
+        int most = step.members.skip(bytes, at, end);
+        return most - at < step.least ? FAILED : most;
     }
 
-    private void save(int next, int at) {
+    private void save(RegexStep step, int at) {
         // With no choice left to go back to, nothing needs undoing.
         if (depth > 0) {
-            push(next, saved[code[next + 1]], 0);
+            push(step, saved[step.slot], 0);
         }
-        saved[code[next + 1]] = at;
+        saved[step.slot] = at;
     }
 
-    private int step(int next, int at) {
-        switch (code[next]) {
-            case GREEDY:
-            case LAZY:
-                int least = take(classes[code[next + 1]], at, code[next + 2], code[next + 2]);
-                if (least == FAILED) {
-                    return FAILED;
-                }
-                return code[next] == LAZY ? stopLazily(next, least, code[next + 3])
-                    : stopGreedily(next, takeMost(next, at), least);
-            case FORK:
-                push(next, at, 0);
-                return at;
-            case JUMP:
-                return at;
-            default:
-                return holds(next, at) ? at : FAILED;
+    /** Takes the first choice at a step, if there is any. */
+    private int choose(RegexStep step, int at) {
+        if (step.op == RegexStep.FORK) {
+            push(step, at, 0);
+            return at;
         }
+        if (step.op != RegexStep.GREEDY && step.op != RegexStep.LAZY) {
+            return holds(step, at) ? at : FAILED;
+        }
+        int earliest = take(step.members, at, step.least, step.least);
+        if (earliest == FAILED) {
+            return FAILED;
+        }
+        return step.op == RegexStep.LAZY ? stopLazily(step, earliest, step.more)
+            : stopGreedily(step, takeMost(step, at), earliest);
     }
 
-    /** Takes the next choice at an instruction that left one. */
-    private int retry(int next, int at, int bound) {
+    /** Takes the next choice at a step that left one. */
+    private int retry(RegexStep step, int at, int bound) {
         memory.checkCancelled();
-        switch (code[next]) {
-            case GREEDY:
+        switch (step.op) {
+            case RegexStep.GREEDY:
                 int shorter = Characters.previous(bytes, at);
-                while (shorter > bound && classes[code[next + 4]].widthAt(bytes, shorter) != 0) {
+                while (shorter > bound && step.passed.widthAt(bytes, shorter) != 0) {
                     shorter = Characters.previous(bytes, shorter);
                 }
-                return stopGreedily(next, shorter, bound);
-            case LAZY:
-                int longer = take(classes[code[next + 1]], at, 1, 1);
-                return longer == FAILED ? FAILED : stopLazily(next, longer, bound - 1);
-            case SAVE:
-                saved[code[next + 1]] = at;
+                return stopGreedily(step, shorter, bound);
+            case RegexStep.LAZY:
+                int longer = take(step.members, at, 1, 1);
+                return longer == FAILED ? FAILED : stopLazily(step, longer, bound - 1);
+            case RegexStep.SAVE:
+                saved[step.slot] = at;
                 return FAILED;
             default:
                 return at;
         }
     }
 
-    private int stopGreedily(int next, int at, int earliest) {
+    private int stopGreedily(RegexStep step, int at, int earliest) {
         if (at > earliest) {
-            push(next, at, earliest);
+            push(step, at, earliest);
         }
         return at;
     }
 
-    private int stopLazily(int next, int from, int more) {
-        int at = more < 0 ? classes[code[next + 4]].skip(bytes, from, end) : from;
+    private int stopLazily(RegexStep step, int from, int more) {
+        int at = more < 0 ? step.passed.skip(bytes, from, end) : from;
         if (more != 0) {
-            push(next, at, more);
+            push(step, at, more);
         }
         return at;
     }
@@ -242,56 +225,44 @@ final class Backtracker {
         return at;
     }
 
-    private boolean holds(int next, int at) {
-        switch (code[next]) {
-            case TEXT_START:
+    private boolean holds(RegexStep step, int at) {
+        switch (step.op) {
+            case RegexStep.TEXT_START:
                 return at == start;
-            case TEXT_END:
+            case RegexStep.TEXT_END:
                 return at == end;
-            case LAST_LINE_END:
+            case RegexStep.LAST_LINE_END:
                 return at == end || at == end - 1 && bytes[at] == '\n';
-            case LINE_START:
+            case RegexStep.LINE_START:
                 return at == start || bytes[at - 1] == '\n';
-            case LINE_END:
+            case RegexStep.LINE_END:
                 return at == end || bytes[at] == '\n';
-            case BOUNDARY:
-                return isBoundary(classes[code[next + 1]], at, code[next + 2] != 0);
-            case LOOK:
-                return looksLike(next + WIDTH, at, code[next + 3]) == (code[next + 2] != 0);
+            case RegexStep.BOUNDARY:
+                return isBoundary(step.members, at, step.wanted);
             default:
                 return false;
         }
     }
 
     private boolean isBoundary(CharClass word, int at, boolean wanted) {
-        if (start == end && !wanted) {
-            // Whether \B matches the empty string depends on Python's version.
-            throw Unusual.RECORD;
-        }
+        // Whether \B matches the empty string depends on Python's version.
+        Usual.require(start < end || wanted);
         boolean before = at > start && word.widthAt(bytes, Characters.previous(bytes, at)) != 0;
         boolean after = at < end && word.widthAt(bytes, at) != 0;
         return before != after == wanted;
     }
 
-    private boolean looksLike(int first, int from, int charactersBack) {
-        int at = from;
-        for (int count = 0; count < charactersBack; count++) {
-            if (at == start) {
-                return false;
-            }
-            at = Characters.previous(bytes, at);
-        }
-        return run(first, at) != FAILED;
+    private boolean looksAsWanted(RegexStep look, int from) {
+        int at = Characters.move(bytes, View.between(start, end), from, -look.least);
+        return (at >= 0 && run(look.next, at) != FAILED) == look.wanted;
     }
 
-    private void push(int next, int at, int bound) {
+    private void push(RegexStep step, int at, int bound) {
         if (depth == stack.length) {
-            if (depth > MAX_STACK) {
-                throw Unusual.RECORD;
-            }
+            Usual.require(depth <= MAX_STACK);
             stack = Arrays.copyOf(stack, 2 * depth);
         }
-        stack[depth] = next;
+        stack[depth] = step.index;
         stack[depth + 1] = at;
         stack[depth + 2] = bound;
         depth += 3;

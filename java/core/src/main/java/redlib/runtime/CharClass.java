@@ -1,5 +1,7 @@
 package redlib.runtime;
 
+import java.util.BitSet;
+
 /** A set of code points, and the scanner for runs of them in UTF-8. */
 final class CharClass {
     /** Text with a code point from here on, in the rarely used planes, goes to Python. */
@@ -15,6 +17,11 @@ final class CharClass {
     private final long[] bounds = new long[2 * WORD_RANGES];
     private final int asciiRanges;
 
+    /** Whether it has all of ASCII but one or two characters, as {@code [^"]} does. Each fills a word. */
+    private final boolean lacksFew;
+    private final long firstLacked;
+    private final long lastLacked;
+
     /** Takes ascending ranges, each as its first and last code point. */
     CharClass(int[] ranges) {
         members = new long[ranges.length == 0 ? 0 : (ranges[ranges.length - 1] >>> 6) + 1];
@@ -27,9 +34,14 @@ final class CharClass {
             }
         }
         asciiRanges = count;
+        BitSet lacked = new BitSet();
         for (int value = 0; value < ASCII; value++) {
             asciiMembers[value] = (byte) (contains(value) ? 1 : 0);
+            lacked.set(value, !contains(value));
         }
+        lacksFew = !lacked.isEmpty() && lacked.cardinality() <= 2;
+        firstLacked = Words.repeat(lacked.nextSetBit(0));
+        lastLacked = Words.repeat(lacked.length() - 1);
     }
 
     private void add(int first, int last) {
@@ -56,19 +68,38 @@ final class CharClass {
 
     /** The end of the run of members that starts at {@code from}. */
     int skip(byte[] bytes, int from, int end) {
+        int at = skipAscii(bytes, from, end);
+        return at < end && bytes[at] < 0 ? skipAny(bytes, at, end) : Math.min(at, end);
+    }
+
+    private int skipAny(byte[] bytes, int from, int end) {
         int at = from;
-        while (at < end) {
-            long others = ~asciiFlags(Words.get(bytes, at)) & Words.FLAGS;
-            at += Long.numberOfTrailingZeros(others) >>> 3;
-            if (others != 0 && at < end) {
-                int width = widthAt(bytes, at);
-                if (width == 0) {
-                    return at;
-                }
-                at += width;
+        for (int width; at < end && (width = widthAt(bytes, at)) != 0;) {
+            at += width;
+            at = bytes[at] < 0 ? at : skipAscii(bytes, at, end);
+        }
+        return Math.min(at, end);
+    }
+
+    /** It may go past the end. The steps are of a fixed size, so that no load waits for the one before. */
+    private int skipAscii(byte[] bytes, int from, int end) {
+        int at = from;
+        long stops;
+        if (lacksFew) {
+            while ((stops = lackedFlags(Words.get(bytes, at))) == 0 && at < end) {
+                at += Long.BYTES;
+            }
+        } else {
+            while ((stops = ~asciiFlags(Words.get(bytes, at)) & Words.FLAGS) == 0 && at < end) {
+                at += Long.BYTES;
             }
         }
-        return end;
+        return at + (Long.numberOfTrailingZeros(stops) >>> 3);
+    }
+
+    /** The lowest flag is that of the first byte that is lacked, or is not ASCII. */
+    private long lackedFlags(long word) {
+        return ((word ^ firstLacked) - Words.ONES | (word ^ lastLacked) - Words.ONES | word) & Words.FLAGS;
     }
 
     /**

@@ -75,13 +75,9 @@ public final class Floats {
 
     /** Python's {@code round(value, digits)}, which rounds the exact value. */
     public static double roundTo(double value, long digits) {
-        if (digits >= 0 && digits < TENS.length) {
-            double scaled = value * TENS[(int) digits];
-            double whole = Math.rint(scaled);
-            // Rounding is monotonic and these halves are floats, so only a product that is a half is in doubt.
-            if (Math.abs(scaled) < 0x1p51 && Math.abs(scaled - whole) < 0.5) {
-                return whole / TENS[(int) digits];
-            }
+        double units = nearestUnits(value, digits);
+        if (!Double.isNaN(units)) {
+            return digits < 0 ? units * TENS[(int) -digits] : units / TENS[(int) digits];
         }
         if (!Double.isFinite(value)) {
             return value;
@@ -89,6 +85,17 @@ public final class Floats {
         Usual.require(digits > -300 && digits < 300);
         String rounded = new BigDecimal(value).setScale((int) digits, RoundingMode.HALF_EVEN).toString();
         return Math.copySign(Double.parseDouble(rounded), value);
+    }
+
+    /** The nearest whole number of units in a decimal place, or NaN where float arithmetic cannot tell. */
+    static double nearestUnits(double value, long digits) {
+        if (digits <= -TENS.length || digits >= TENS.length) {
+            return Double.NaN;
+        }
+        double scaled = digits < 0 ? value / TENS[(int) -digits] : value * TENS[(int) digits];
+        double whole = Math.rint(scaled);
+        // Rounding is monotonic and these halves are floats, so only a result that is a half is in doubt.
+        return Math.abs(scaled) < 0x1p51 && Math.abs(scaled - whole) < 0.5 ? whole : Double.NaN;
     }
 
     public static boolean isInteger(double value) {

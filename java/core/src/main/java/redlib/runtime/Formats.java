@@ -8,21 +8,32 @@ import java.math.RoundingMode;
 public final class Formats {
     /** A float is the nearest to at most one decimal of this many digits. */
     private static final int SAFE_DIGITS = 15;
+    private static final int SHORT_PLACES = 6;
+    private static final int LONGEST_NUMBER = 20;
     private static final long FRACTION_BITS = (1L << 52) - 1;
 
     private Formats() {
     }
 
     public static long integer(Memory memory, long value) {
-        int end = memory.reserveBytes(20) + 20;
+        return decimal(memory, value < 0, value, 0);
+    }
+
+    /** Writes the digits of a number, whatever its sign, with a point before the last few. */
+    private static long decimal(Memory memory, boolean negative, long digits, int places) {
+        int end = memory.reserveBytes(LONGEST_NUMBER) + LONGEST_NUMBER;
+        byte[] bytes = memory.bytes;
         int at = end;
-        long rest = value;
-        do {
-            memory.bytes[--at] = (byte) ('0' + Math.abs(rest % 10));
+        long rest = digits;
+        for (int left = places; left >= 0 || rest != 0; left--) {
+            bytes[--at] = (byte) ('0' + Math.abs(rest % 10));
             rest /= 10;
-        } while (rest != 0);
-        if (value < 0) {
-            memory.bytes[--at] = '-';
+            if (left == 1) {
+                bytes[--at] = '.';
+            }
+        }
+        if (negative) {
+            bytes[--at] = '-';
         }
         memory.takeBytes(end);
         return View.between(at, end);
@@ -32,6 +43,12 @@ public final class Formats {
     public static long real(Memory memory, double value) {
         if (!Double.isFinite(value) || value == 0) {
             return fixed(memory, value, 1);
+        }
+        // Most floats in data have few places. With no more than the safe digits, any that reads back is the one.
+        for (int places = 1; places <= SHORT_PLACES && Math.abs(value) >= 1e-4 && Math.abs(value) < 1e9; places++) {
+            if (Floats.roundTo(value, places) == value) {
+                return fixed(memory, value, places);
+            }
         }
         Usual.require(Math.abs(value) >= Double.MIN_NORMAL);
         BigDecimal exact = new BigDecimal(value);
@@ -53,6 +70,10 @@ public final class Formats {
 
     /** Python's format {@code .Nf}. */
     public static long fixed(Memory memory, double value, long places) {
+        double units = Floats.nearestUnits(Math.abs(value), places);
+        if (!Double.isNaN(units)) {
+            return decimal(memory, Double.doubleToRawLongBits(value) < 0, (long) units, (int) places);
+        }
         if (Double.isNaN(value)) {
             return Texts.of(memory, "nan");
         }

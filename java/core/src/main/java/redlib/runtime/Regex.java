@@ -1,14 +1,12 @@
 package redlib.runtime;
 
-import java.util.Arrays;
+import java.nio.IntBuffer;
 
 /**
  * The methods of Python's {@code re.Pattern}, for one thread. A match is a view of its groups, the whole match first.
  * The text that was searched is in the cell before them.
  *
- * <p>It is built from what {@code redlib.compiler.regex} writes: the number of groups, the character classes, the two
- * classes of a pattern that is a plain run of characters (or -1 twice), the class that no match starts with, and the
- * code for a {@link Backtracker}.
+ * <p>It is built from the ints of a {@code redlib.compiler.regex.instructions.Program}.
  */
 public final class Regex {
     /** In place of a match, or of a group that took no part in one. */
@@ -20,22 +18,22 @@ public final class Regex {
     private final Backtracker matcher;
 
     public Regex(Memory memory, long program) {
-        int[] ints = new int[View.length(program)];
-        for (int i = 0; i < ints.length; i++) {
-            ints[i] = (int) memory.cells[View.start(program) + i];
+        IntBuffer ints = IntBuffer.allocate(View.length(program));
+        for (int i = 0; i < View.length(program); i++) {
+            ints.put(i, (int) Sequences.at(memory, program, i));
         }
-        groups = ints[0];
-        CharClass[] classes = new CharClass[ints[1]];
-        int at = 2;
+        groups = ints.get();
+        CharClass[] classes = new CharClass[ints.get()];
         for (int i = 0; i < classes.length; i++) {
-            int end = at + 1 + ints[at];
-            classes[i] = new CharClass(Arrays.copyOfRange(ints, at + 1, end));
-            at = end;
+            int[] ranges = new int[ints.get()];
+            ints.get(ranges);
+            classes[i] = new CharClass(ranges);
         }
-        runStart = ints[at] < 0 ? null : classes[ints[at]];
-        run = ints[at] < 0 ? null : classes[ints[at + 1]];
-        int[] code = Arrays.copyOfRange(ints, at + 3, ints.length);
-        matcher = new Backtracker(memory, code, classes, classes[ints[at + 2]], groups);
+        boolean isRun = ints.get() != 0;
+        runStart = isRun ? classes[ints.get()] : null;
+        run = isRun ? classes[ints.get()] : null;
+        CharClass passed = classes[ints.get()];
+        matcher = new Backtracker(memory, RegexStep.readAll(ints, classes), passed, groups);
     }
 
     public long match(Memory memory, long text) {

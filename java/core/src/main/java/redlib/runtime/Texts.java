@@ -18,6 +18,10 @@ public final class Texts {
 
     public static long compare(Memory memory, long left, long right) {
         byte[] bytes = memory.bytes;
+        int lead = Byte.compareUnsigned(bytes[View.start(left)], bytes[View.start(right)]);
+        if (lead != 0 && View.length(left) > 0 && View.length(right) > 0) {
+            return lead;
+        }
         return Arrays.compareUnsigned(bytes, View.start(left), View.end(left), bytes, View.start(right),
             View.end(right));
     }
@@ -187,16 +191,26 @@ public final class Texts {
         if (last < 0) {
             return start;
         }
-        long firstByte = Words.repeat(bytes[View.start(part)]);
-        long lastByte = Words.repeat(bytes[View.start(part) + last]);
-        for (int at = start; at < end - last; at += Long.BYTES) {
-            long flags = Words.equal(Words.get(bytes, at), firstByte)
-                & Words.equal(Words.get(bytes, at + last), lastByte);
-            for (; flags != 0; flags &= flags - 1) {
+        byte firstByte = bytes[View.start(part)];
+        byte lastByte = bytes[View.start(part) + last];
+        int found = searchPair(bytes, start, end, firstByte, lastByte, last);
+        while (found >= 0 && last > 1 && !isAt(bytes, found, part)) {
+            found = searchPair(bytes, found + 1, end, firstByte, lastByte, last);
+        }
+        return found;
+    }
+
+    /** The first address that has one byte, and another at a distance from it, or -1. */
+    static int searchPair(byte[] bytes, int start, int end, byte first, byte second, int distance) {
+        long firsts = Words.repeat(first);
+        long seconds = Words.repeat(second);
+        for (int at = start; at < end - distance; at += Long.BYTES) {
+            long differences = Words.get(bytes, at) ^ firsts | Words.get(bytes, at + distance) ^ seconds;
+            // The lowest flag is that of the first byte with no difference.
+            long flags = differences - Words.ONES & ~differences & Words.FLAGS;
+            if (flags != 0) {
                 int found = at + (Long.numberOfTrailingZeros(flags) >>> 3);
-                if (found < end - last && (last < 2 || isAt(bytes, found, part))) {
-                    return found;
-                }
+                return found < end - distance ? found : -1;
             }
         }
         return -1;
