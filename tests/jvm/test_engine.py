@@ -105,7 +105,7 @@ def test_columns_hold_awkward_numbers_as_python_does(numbers, more):
 @pytest.mark.parametrize("spoilers", [[], [1e300, 1e-300, -1e300], [1e308, 1e308], [math.nan]])
 def test_floats_with_no_key_are_summed_exactly(spoilers):
     rng = random.Random(7)
-    values = [rng.gauss(0, 1) * 2.0 ** rng.randint(-9, 9) for _ in range(9000)]
+    values = [rng.gauss(0, 1) * 2.0 ** rng.randint(-60, 9) for _ in range(9000)]
     values[5000:5000] = [each for spoiler in spoilers for each in [spoiler] * 1024]
     spec = "Together(a=FloatSum(), b=SkipNone(Average()))"
     ours, reference = on_both(lambda x: x, spec, ArrayRows(np.array(values), split_size=3333))

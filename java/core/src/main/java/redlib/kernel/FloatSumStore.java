@@ -8,7 +8,7 @@ import redlib.Numeric;
 
 /**
  * An exact sum of floats for each slot, and their count. The sum is two doubles, kept by error-free additions as in
- * {@link ExactSum}. A value that they cannot take exactly goes whole to the boxed store.
+ * {@link ExactSum}. What they cannot hold goes to the boxed store.
  */
 final class FloatSumStore extends Store {
     /** A slot's numbers: the sum's high and low parts, and the count, which a double holds exactly up to 2^53. */
@@ -36,7 +36,7 @@ final class FloatSumStore extends Store {
             if (addExactly(into, at, numbers[row])) {
                 into[at + 2]++;
             } else {
-                column.boxed().add(slots[row], numbers[row]);
+                addWithSpill(slots[row], numbers[row]);
             }
         }
     }
@@ -51,6 +51,19 @@ final class FloatSumStore extends Store {
         into[at] = high;
         into[at + 1] = low;
         return true;
+    }
+
+    /** Makes room by giving up the low part, which the boxed store counts in the number's place. */
+    private void addWithSpill(int slot, double number) {
+        int at = NUMBERS * slot;
+        double low = sums[at + 1];
+        sums[at + 1] = 0;
+        if (addExactly(sums, at, number)) {
+            column.boxed().add(slot, low);
+        } else {
+            sums[at + 1] = low;
+            column.boxed().add(slot, number);
+        }
     }
 
     private void addSum(int slot, double high, double low, double count) {

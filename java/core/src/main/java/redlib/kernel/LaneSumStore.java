@@ -21,6 +21,8 @@ final class LaneSumStore extends Store {
     /** The high parts and the low parts. */
     private double[][] sums = new double[2][LANES];
     private double[][] next = new double[2][LANES];
+    /** What the low parts could not hold. */
+    private final ExactSum lost = new ExactSum();
     private long count;
 
     LaneSumStore(Column column, Numeric<?> reduction) {
@@ -41,7 +43,7 @@ final class LaneSumStore extends Store {
             Arrays.fill(carried, rows, LANES, 0);
             addAndCarry(sums[0], carried, next[0]);
             addAndCarry(sums[1], carried, next[1]);
-            if (Arrays.equals(carried, ZEROS)) {
+            if (Arrays.equals(carried, ZEROS) || keepCarried()) {
                 double[][] spare = sums;
                 sums = next;
                 next = spare;
@@ -60,6 +62,21 @@ final class LaneSumStore extends Store {
             into[lane] = part + number;
             numbers[lane] = ExactSum.error(part, number, part + number);
         }
+    }
+
+    /** Fails only for an infinity, a NaN or an overflow. */
+    private boolean keepCarried() {
+        for (double number : carried) {
+            if (!Double.isFinite(number)) {
+                return false;
+            }
+        }
+        for (double number : carried) {
+            if (number != 0) {
+                lost.add(number);
+            }
+        }
+        return true;
     }
 
     @Override
@@ -81,6 +98,12 @@ final class LaneSumStore extends Store {
             for (double part : parts) {
                 form.add(part);
             }
+        }
+        ExactSum rest = new ExactSum();
+        rest.merge(lost);
+        for (double term = rest.total(); term != 0; term = rest.total()) {
+            form.add(term);
+            rest.add(-term);
         }
         return column.reduction.save(column.reduction.load(form));
     }
