@@ -112,7 +112,7 @@ def test_floats_with_no_key_are_summed_exactly(spoilers):
     assert spelled(ours) == spelled(reference)
 
 
-@pytest.mark.parametrize("numbers", [FLOATS, INTS[:7] + [2**53, 2**53 + 2], range(-300, 300)])
+@pytest.mark.parametrize("numbers", [FLOATS, [*INTS[:7], 2**53, 2**53 + 2], range(-300, 300)])
 @pytest.mark.parametrize(
     "spec", ["Largest(3)", "Smallest(2, by=-1)", "SkipNone(Minimum())", "Maximum()"]
 )

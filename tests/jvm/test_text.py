@@ -117,29 +117,31 @@ def test_any_text_gives_pythons_number_or_error_or_is_handed_back(memory, name, 
 
 def test_splits_match_pythons(memory):
     rng = random.Random(4)
-    splits, cutting = runtime("Splits"), runtime("Fields")
+    splits, fields, texts = map(runtime, ("Splits", "Fields", "Texts"))
     for _ in range(1500):
         text = "".join(rng.choices("aab;; \té\u00a0語\u3000𝄞", k=rng.choice((3, 30, 200))))
-        limit = rng.choice((-1, -1, 0, 1, 5))
+        limit = rng.choice((-1, -1, -2, 0, 1, 5, 13, 2**40))
         view = memory.text(text)
-        memory.java.separators.expect(rng.choice(b";;a"))
+        separator = rng.choice((";", ";", ";", "aa", "; ", "é", "a;a"))
+        mark = memory.java.pushText(separator.encode())
+        memory.java.separators.expect(rng.choice((mark, mark, memory.java.pushText(b"a"))))
         memory.java.separators.cover(memory.java.bytes, view)
-        assert memory.read_all(splits.onByte(memory.java, view, ord(";"))) == text.split(";")
-        assert memory.read_all(splits.onWhitespace(memory.java, view, limit)) == text.split(
-            None, limit
-        )
-        separator = rng.choice(("aa", "; ", "é", "a;a"))
-        fields = splits.on(memory.java, view, memory.java.pushText(separator.encode()), limit)
-        assert memory.read_all(fields) == text.split(separator, limit)
+        words = splits.onWhitespace(memory.java, view, limit)
+        assert memory.read_all(words) == text.split(None, limit)
+        parts = text.split(separator, limit)
+        assert memory.read_all(splits.on(memory.java, view, mark, limit)) == parts
         wanted = rng.choice((1, 3, 12, 13, 2**31 - 1))
-        cuts, parts = cutting.cut(memory.java, view, ord(";"), wanted), text.split(";")
-        assert cutting.count(memory.java, cuts) == len(parts)
+        cuts = fields.cut(memory.java, view, mark, limit, wanted)
+        assert fields.count(memory.java, cuts) == len(parts)
         for index in (0, rng.randrange(min(wanted, 20)), *[-1] * (wanted > len(parts))):
             if index < len(parts):
-                assert memory.read(cutting.get(memory.java, view, cuts, index)) == parts[index]
+                assert memory.read(fields.get(memory.java, view, mark, cuts, index)) == parts[index]
             else:
                 with pytest.raises(runtime("Raised")):
-                    cutting.get(memory.java, view, cuts, index)
+                    fields.get(memory.java, view, mark, cuts, index)
+        for last, partition in enumerate((text.partition, text.rpartition)):
+            cut = texts.cut(memory.java, view, mark, bool(last))
+            assert memory.read(texts.beforeCut(view, cut)) == partition(separator)[0]
 
 
 def test_white_space_is_what_python_says(memory):

@@ -94,10 +94,9 @@ _SIGNATURES = {
         chars.slice: text int int -> text
         chars.index_of_part: text text bool -> int
         chars.all: text -> seq
-        split.on_byte split.on_whitespace: text int -> seq
-        fields.cut: text int int -> int
+        split.on_whitespace: text int -> seq
         fields.count: int -> int
-        fields.at: text int int -> text
+        fields.at: text text int int -> text
         format.integer: int -> text
         format.real: float -> text
         format.fixed: float int -> text
@@ -166,7 +165,8 @@ _SIGNATURES = {
         parse.to_float: text -> float
         chars.get: text int -> text
         text.cut: text text bool -> text
-        fields.get: text int int -> text
+        fields.cut: text text int int -> int
+        fields.get: text text int int -> text
         split.on text.split_back: text text int -> seq
         seq.get: seq int -> item
         seq.expect: int int bool -> void

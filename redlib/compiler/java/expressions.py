@@ -6,7 +6,7 @@ from redlib.compiler.ir.nodes import Call, Captured, Const, Expr, Var
 from redlib.compiler.ir.operations import LIBM, OPERATIONS, TRANSCENDENTAL
 from redlib.compiler.ir.tidy import negation
 from redlib.compiler.ir.types import BOOL, Type, kind, layout, parts
-from redlib.compiler.java.names import Names, camel_case, character, literal
+from redlib.compiler.java.names import Names, camel_case, literal
 
 # An operation "family.some_name" is `Class.someName(memory, ...)`, unless a table below has it.
 _CLASSES = {
@@ -41,6 +41,7 @@ _TYPES = {
     "cases": "Cases",
     "translation": "Translation",
 }
+_SEPARATING = {"split.on", "fields.cut", "text.cut"}
 _WITHOUT_MEMORY = {"int", "float", "math", "libm", "decimal", "time", "number", "optional"}
 
 _OPERATORS = {
@@ -117,7 +118,7 @@ class Expressions:
         self.json_readers: dict[str, str] = {}
         """The layout that each of these fields reads."""
         self.separator = ""
-        """The first byte that anything is split on, which a reader can look for in bulk."""
+        """The first constant that anything is split on, which a reader can look for in bulk."""
 
     def code(self, expr: Expr) -> str:
         match expr:
@@ -153,9 +154,7 @@ class Expressions:
             return f"{reader}.load(memory, {self.code(call.args[0])})"
         family, name = call.op.split(".")
         args = list(map(self._argument, OPERATIONS[call.op].parameters, call.args))
-        if call.op in ("split.on_byte", "fields.cut"):
-            assert isinstance(call.args[1], Const)
-            args[1] = character(call.args[1].value)
+        if call.op in _SEPARATING and isinstance(call.args[1], Const | Captured):
             self.separator = self.separator or args[1]
         owner = args.pop(0) if family == "regex" else _CLASSES[family]
         memory = [] if family in _WITHOUT_MEMORY else ["memory"]

@@ -8,6 +8,7 @@ from itertools import chain
 from redlib.compiler.ir.nodes import (
     Assign,
     Call,
+    Captured,
     Const,
     Expr,
     Headed,
@@ -24,52 +25,56 @@ _ON_CUTS = {"seq.at": "fields.at", "seq.get": "fields.get", "seq.length": "field
 
 
 def cut_where_enough(body: list[Stmt]) -> None:
-    """Turns each such `split.on_byte` into a `fields.cut`, in place."""
-    wanted = _wanted_fields(body)
-    texts = {fields: Var(f"{fields.name} text", TEXT) for fields in wanted}
+    """Turns each such `split.on` into a `fields.cut`, in place."""
+    writes = Counter(node.target for node in walk(body) if isinstance(node, Assign))
+    wanted = _wanted_fields(body, writes)
+    sources: dict[Var, list[Expr]] = {}
+
+    def cut(statement: Stmt) -> list[Stmt]:
+        for block in statement.blocks():
+            block[:] = chain.from_iterable(map(cut, block))
+        if not isinstance(statement, Assign) or (cuts := statement.target) not in wanted:
+            return [statement]
+        split = _bare(statement.value)
+        assert isinstance(split, Call)
+        # Taking a field needs the text and the separator as they were when it was cut.
+        steps: list[Stmt] = []
+        source = sources[cuts] = list(split.args[:2])
+        for at, each in enumerate(source):
+            if isinstance(each, Call) or (isinstance(each, Var) and writes[each]):
+                source[at] = copy = Var(f"{cuts.name} source", TEXT)
+                steps.append(Assign(copy, each))
+        return [*steps, Assign(cuts, _cut((*source, split.args[2]), wanted[cuts]))]
 
     def rewritten(expr: Expr) -> Expr:
         if not isinstance(expr, Call):
             return expr
         args = tuple(map(rewritten, expr.args))
-        if expr.op in _ON_CUTS:
-            match _bare(args[0]):
-                case Var() as cuts if cuts in wanted:
-                    return _on_cuts(expr, texts[cuts], cuts, args[1:])
-                case Call("split.on_byte", (Var() as text, byte)):
-                    return _on_cuts(expr, text, _cut(text, byte, _reach(expr)), args[1:])
+        match _bare(args[0]) if expr.op in _ON_CUTS else None:
+            case Var() as cuts if cuts in wanted:
+                return _on_cuts(expr, (*sources[cuts], cuts), args[1:])
+            case Call("split.on", (Var(), Const() | Captured(), _) as split):
+                return _on_cuts(expr, (*split[:2], _cut(split, _reach(expr))), args[1:])
         return Call(expr.op, args, expr.type)
 
-    def steps(statement: Stmt) -> list[Stmt]:
-        for block in statement.blocks():
-            block[:] = chain.from_iterable(map(steps, block))
+    body[:] = chain.from_iterable(map(cut, body))
+    for statement in walk(body):
         if isinstance(statement, Headed):
             statement.value = rewritten(statement.value)
-        if isinstance(statement, Assign) and (cuts := statement.target) in wanted:
-            split = _bare(statement.value)
-            assert isinstance(split, Call)
-            text, byte = split.args
-            return [Assign(texts[cuts], text), Assign(cuts, _cut(texts[cuts], byte, wanted[cuts]))]
-        return [statement]
-
-    body[:] = chain.from_iterable(map(steps, body))
 
 
-def _wanted_fields(body: list[Stmt]) -> dict[Var, int]:
-    """How many fields are needed, for each variable that only holds splits and needs no list."""
-    only_splits: dict[Var, bool] = defaultdict(lambda: True)
-    for statement in walk(body):
-        if isinstance(statement, Assign):
-            only_splits[statement.target] &= _is_split(_bare(statement.value))
+def _wanted_fields(body: list[Stmt], writes: Counter[Var]) -> dict[Var, int]:
+    """How many fields are needed, for each variable that holds one split and needs no list."""
     reads = Counter(node for node in expressions_in(body) if isinstance(node, Var))
     reaches = defaultdict(list)
     for node in expressions_in(body):
         if isinstance(node, Call) and node.op in _ON_CUTS:
             reaches[id(_bare(node.args[0]))].append(_reach(node))
     return {
-        variable: max(reaches[id(variable)], default=0)
-        for variable, is_split in only_splits.items()
-        if is_split and reads[variable] == len(reaches[id(variable)])
+        fields: max(reaches[id(fields)], default=0)
+        for node in walk(body)
+        if isinstance(node, Assign) and _is_split(_bare(node.value))
+        if writes[fields := node.target] == 1 and reads[fields] == len(reaches[id(fields)])
     }
 
 
@@ -87,12 +92,12 @@ def _bare(expr: Expr) -> Expr:
 
 
 def _is_split(expr: Expr) -> bool:
-    return isinstance(expr, Call) and expr.op == "split.on_byte"
+    return isinstance(expr, Call) and expr.op == "split.on"
 
 
-def _cut(text: Expr, byte: Expr, wanted: int) -> Call:
-    return Call("fields.cut", (text, byte, Const(wanted, INT)), INT)
+def _cut(split: tuple[Expr, ...], wanted: int) -> Call:
+    return Call("fields.cut", (*split, Const(wanted, INT)), INT)
 
 
-def _on_cuts(use: Call, text: Expr, cuts: Expr, index: tuple[Expr, ...]) -> Call:
-    return Call(_ON_CUTS[use.op], (text, cuts, *index) if index else (cuts,), use.type)
+def _on_cuts(use: Call, cuts: tuple[Expr, ...], index: tuple[Expr, ...]) -> Call:
+    return Call(_ON_CUTS[use.op], (*cuts, *index) if index else cuts[-1:], use.type)

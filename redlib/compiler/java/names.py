@@ -65,11 +65,6 @@ def literal(value: Any) -> str:
     return '"' + "".join(map(_escaped, value)) + '"'
 
 
-def character(code: int) -> str:
-    """An ASCII character, as a `char` or as its number."""
-    return f"'{chr(code)}'" if " " <= chr(code) <= "~" and chr(code) not in "'\\" else str(code)
-
-
 def _escaped(character: str) -> str:
     # Java reads a Unicode escape before all else, so one for a quote or a line end would end the
     # string. Those, and the backslash that could start one, are written in octal.

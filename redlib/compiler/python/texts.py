@@ -44,15 +44,9 @@ def split(flow: Flow, text: Expr, /, sep: Value = _NONE, maxsplit: Value = _ALL)
     limit = _int(flow, maxsplit)
     if sep == _NONE:
         items = flow.call("split.on_whitespace", text, limit, type=_TEXTS)
-    elif isinstance(sep, Const) and _is_one_byte(sep.value) and limit == _ALL:
-        items = flow.call("split.on_byte", text, const(ord(sep.value)), type=_TEXTS)
     else:
         items = flow.call("split.on", text, _text(flow, sep), limit, type=_TEXTS)
     return new_sequence(flow, items)
-
-
-def _is_one_byte(value: object) -> bool:
-    return isinstance(value, str) and len(value) == 1 and value.isascii()
 
 
 @method("text", "rsplit")

@@ -1,7 +1,8 @@
 package redlib.runtime;
 
 /**
- * A split on one byte that makes no list, for a mapper that only counts the fields or takes some of them.
+ * Python's {@code text.split(separator, maxSplit)} with no list, for a mapper that only counts the fields or takes
+ * some of them.
  *
  * <p>The "cuts" of a short text are a bit at the end of each field. Otherwise they are negative: the complement of a
  * view with a cell for where each field starts, and one more after it.
@@ -14,11 +15,17 @@ public final class Fields {
     }
 
     /** Cuts a text so that its fields can be counted, and the first {@code wanted} taken. */
-    public static long cut(Memory memory, long text, int separator, long wanted) {
-        if (wanted > FEW || View.length(text) > Bitmap.REACH || !memory.separators.has(text, separator)) {
-            return ~starts(memory, text, separator, wanted);
+    public static long cut(Memory memory, long text, long separator, long maxSplit, long wanted) {
+        if (wanted > FEW || maxSplit > FEW || View.length(text) > Bitmap.REACH
+            || !memory.separators.has(text, separator)) {
+            return ~starts(memory, text, separator, maxSplit, wanted);
         }
-        return memory.separators.bitmap.find(View.start(text), View.length(text)) | 1L << View.length(text);
+        long found = memory.separators.bitmap.find(View.start(text), View.length(text));
+        long unused = maxSplit < 0 ? 0 : found;
+        for (int i = 0; i < maxSplit; i++) {
+            unused &= unused - 1;
+        }
+        return found ^ unused | 1L << View.length(text);
     }
 
     public static long count(Memory memory, long cuts) {
@@ -26,9 +33,10 @@ public final class Fields {
     }
 
     /** The field at a position that is known to be there. */
-    public static long at(Memory memory, long text, long cuts, long position) {
+    public static long at(Memory memory, long text, long separator, long cuts, long position) {
         if (cuts < 0) {
-            return between(memory, View.start(~cuts) + (int) position);
+            int cell = View.start(~cuts) + (int) position;
+            return View.between((int) memory.cells[cell], (int) memory.cells[cell + 1] - View.length(separator));
         }
         long ends = cuts;
         long start = 0;
@@ -40,27 +48,33 @@ public final class Fields {
     }
 
     /** Python's {@code fields[index]}. */
-    public static long get(Memory memory, long text, long cuts, long index) {
-        return at(memory, text, cuts, Sequences.position(View.of(0, (int) count(memory, cuts)), index));
+    public static long get(Memory memory, long text, long separator, long cuts, long index) {
+        return at(memory, text, separator, cuts, Sequences.position(View.of(0, (int) count(memory, cuts)), index));
     }
 
-    /** The field whose start is in a cell. */
-    static long between(Memory memory, int cell) {
-        return View.between((int) memory.cells[cell], (int) memory.cells[cell + 1] - 1);
+    static long starts(Memory memory, long text, long separator, long maxSplit, long wanted) {
+        int most = maxSplit < 0 ? Integer.MAX_VALUE : (int) Math.min(maxSplit, Integer.MAX_VALUE);
+        int first = memory.reserveCells(0);
+        memory.cells[first] = View.start(text);
+        int count = View.length(separator) == 1
+            ? Math.min(most, addAfterByte(memory, text, separator, most, wanted))
+            : addAfterText(memory, text, separator, most);
+        memory.cells[first + count + 1] = View.end(text) + View.length(separator);
+        memory.cellTop = first + count + 2;
+        return View.of(first, count + 1);
     }
 
-    static long starts(Memory memory, long text, int separator, long wanted) {
+    /** Writes the starts of the wanted fields after the first, and counts separators, perhaps past {@code most}. */
+    private static int addAfterByte(Memory memory, long text, long separator, int most, long wanted) {
         boolean marked = memory.separators.has(text, separator);
         int step = marked ? Bitmap.REACH : 32;
-        int first = memory.reserveCells(0);
         int count = 0;
-        memory.cells[first] = View.start(text);
-        for (int at = View.start(text), left = View.length(text); left > 0; at += step, left -= step) {
+        for (int at = View.start(text), left = View.length(text); left > 0 && count < most; at += step, left -= step) {
             int length = Math.min(step, left);
-            long ends = marked
-                ? memory.separators.bitmap.find(at, length) : Words.find(memory.bytes, at, length, separator);
+            long ends = marked ? memory.separators.bitmap.find(at, length)
+                : Words.find(memory.bytes, at, length, memory.bytes[View.start(separator)]);
             // The memory's slack has room for the cells of one step.
-            memory.reserveCells(count);
+            int first = memory.reserveCells(count);
             long[] cells = memory.cells;
             int next = count;
             count += Long.bitCount(ends);
@@ -72,8 +86,21 @@ public final class Fields {
                 }
             }
         }
-        memory.cells[first + count + 1] = View.end(text) + 1;
-        memory.cellTop = first + count + 2;
-        return View.of(first, count + 1);
+        return count;
+    }
+
+    private static int addAfterText(Memory memory, long text, long separator, int most) {
+        Texts.requireSeparator(separator);
+        int count = 0;
+        for (int at = View.start(text); count < most; count++) {
+            int found = Texts.search(memory.bytes, at, View.end(text), separator);
+            if (found < 0) {
+                break;
+            }
+            at = found + View.length(separator);
+            int first = memory.reserveCells(count);
+            memory.cells[first + count + 1] = at;
+        }
+        return count;
     }
 }

@@ -1,7 +1,5 @@
 package redlib.runtime;
 
-import java.util.Arrays;
-
 /** Python's {@code str.split}. Each method gives a list of views; a negative {@code maxSplit} is no limit. */
 public final class Splits {
     /** All but what {@code str.isspace} accepts, as first and last code points. */
@@ -13,38 +11,12 @@ public final class Splits {
     private Splits() {
     }
 
-    public static long onByte(Memory memory, long text, int separator) {
-        long fields = Fields.starts(memory, text, separator, Integer.MAX_VALUE);
+    public static long on(Memory memory, long text, long separator, long maxSplit) {
+        long fields = Fields.starts(memory, text, separator, maxSplit, Integer.MAX_VALUE);
         for (int i = 0; i < View.length(fields); i++) {
-            Sequences.with(memory, fields, i, Fields.between(memory, View.start(fields) + i));
+            Sequences.with(memory, fields, i, Fields.at(memory, text, separator, ~fields, i));
         }
         return fields;
-    }
-
-    public static long on(Memory memory, long text, long separator, long maxSplit) {
-        int width = View.length(separator);
-        if (width == 0) {
-            throw Raised.VALUE_ERROR;
-        }
-        byte[] bytes = memory.bytes;
-        int first = memory.cellTop;
-        int field = View.start(text);
-        int lastStart = View.end(text) - width;
-        long left = maxSplit;
-        for (int at = field; at <= lastStart && left != 0; at += 32) {
-            long found = Words.find(bytes, at, Math.min(32, lastStart + 1 - at), bytes[View.start(separator)]);
-            for (; found != 0 && left != 0; found &= found - 1) {
-                int next = at + Long.numberOfTrailingZeros(found);
-                if (next >= field
-                    && Arrays.equals(bytes, next, next + width, bytes, View.start(separator), View.end(separator))) {
-                    memory.pushCell(View.between(field, next));
-                    field = next + width;
-                    left--;
-                }
-            }
-        }
-        memory.pushCell(View.between(field, View.end(text)));
-        return View.between(first, memory.cellTop);
     }
 
     public static long onWhitespace(Memory memory, long text, long maxSplit) {

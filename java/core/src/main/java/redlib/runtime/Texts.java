@@ -84,6 +84,13 @@ public final class Texts {
 
     /** The view of the separator in {@code partition} or {@code rpartition}; empty, at one end, if there is none. */
     public static long cut(Memory memory, long text, long separator, boolean last) {
+        if (View.length(text) <= Bitmap.REACH && memory.separators.has(text, separator)) {
+            long marks = memory.separators.bitmap.find(View.start(text), View.length(text));
+            if (marks != 0) {
+                int place = last ? 63 - Long.numberOfLeadingZeros(marks) : Long.numberOfTrailingZeros(marks);
+                return View.of(View.start(text) + place, 1);
+            }
+        }
         requireSeparator(separator);
         int found = last ? searchBack(memory.bytes, text, separator)
             : search(memory.bytes, View.start(text), View.end(text), separator);
@@ -236,7 +243,7 @@ public final class Texts {
             && Arrays.equals(bytes, at, at + length, bytes, start, start + length);
     }
 
-    private static void requireSeparator(long separator) {
+    static void requireSeparator(long separator) {
         if (View.length(separator) == 0) {
             throw Raised.VALUE_ERROR;
         }
