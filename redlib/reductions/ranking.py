@@ -62,7 +62,7 @@ class _Ranking(BuiltIn[Any, list[Any], list[Any]]):
     def add_batch(self, state: list[Any], values: list[Any]) -> list[Any]:
         if type(values[0]) is not float or not math.isnan(sum(values)):
             values = (heapq.nlargest if self.direction > 0 else heapq.nsmallest)(self.k, values)
-        return super().add_batch(state, values)
+        return super().add_batch(state.copy(), values)  # An interrupted fold is run again.
 
     def merge(self, first: list[Any], second: list[Any]) -> list[Any]:
         return super().add_batch(first, second)

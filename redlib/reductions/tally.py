@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from redlib.reductions.base import BuiltIn
 
 _Table = dict[Any, Any]
-_Take = Callable[[_Table, Any], list[Any]]
+_Step = Callable[[Any, list[Any]], Any]
 _Tickets = tuple[Iterator[Any], Iterator[Any]]
 
 _SLICE = 8192
@@ -156,24 +156,25 @@ class Tally:
         in place, and only the values taken are removed from it.
         """
         for kind in _occupied(self.batches):
-            take = _swap_out if by_owner else _copy_out
+            step = self.leaf.add_batch
             if convert := self._conversions.get(kind):
-                take = partial(_convert_out, convert)
+                step = partial(_add_converted, step, convert)
             if self.depth:
-                self._fold(self.state, self.batches[kind], self.depth, take)
-            elif values := take(self.batches, kind):
-                self.state = self.leaf.add_batch(self.state, values)
+                self._fold(self.state, self.batches[kind], self.depth, step, by_owner)
+            else:
+                self.state = _folded(self.state, self.batches, kind, step, by_owner)
         return self.state
 
-    def _fold(self, table: _Table, batches: _Table, depth: int, take: _Take) -> _Table:
-        start, add_batch = self.leaf.start, self.leaf.add_batch
+    def _fold(
+        self, table: _Table, batches: _Table, depth: int, step: _Step, by_owner: bool
+    ) -> None:
+        start = self.leaf.start
         for key in _occupied(batches):
-            if depth > 1:
-                if inner := self._fold(table.get(key, {}), batches[key], depth - 1, take):
-                    table[key] = inner
-            elif values := take(batches, key):
-                table[key] = add_batch(table[key] if key in table else start(), values)
-        return table
+            if depth == 1:
+                held = table[key] if key in table else start()
+                table[key] = _folded(held, batches, key, step, by_owner)
+            elif key in table or _holds_values(batches[key], depth - 1):
+                self._fold(table.setdefault(key, {}), batches[key], depth - 1, step, by_owner)
 
     def _issue_tickets(self) -> None:
         room = room_for(self._opened)
@@ -190,20 +191,29 @@ def _occupied(holder: _Table) -> list[Any]:
     return list(compress(holder, holder.values()))
 
 
-def _swap_out(holder: _Table, name: Any) -> list[Any]:
-    values: list[Any] = holder[name]
-    holder[name] = []
-    return values
+def _holds_values(batches: _Table, depth: int) -> bool:
+    if depth == 1:
+        return any(batches.values())
+    return any(_holds_values(inner, depth - 1) for inner in batches.values())
 
 
-def _copy_out(holder: _Table, name: Any) -> list[Any]:
-    values: list[Any] = holder[name][:]
-    del holder[name][: len(values)]
-    return values
+def _folded(state: Any, holder: _Table, name: Any, step: _Step, by_owner: bool) -> Any:
+    """`state`, with the values taken out of the batch `holder[name]`."""
+    values = holder[name]
+    if by_owner:
+        holder[name] = []
+    else:
+        values = values[:]
+        del holder[name][: len(values)]
+    try:
+        return step(state, values) if values else state  # A signal handler may have read them.
+    except BaseException:  # Such as Ctrl-C, after which the caller may well ask for the result.
+        holder[name] += values
+        raise
 
 
-def _convert_out(convert: type, holder: _Table, name: Any) -> list[Any]:
-    return list(map(convert, _copy_out(holder, name)))
+def _add_converted(step: _Step, convert: type, state: Any, values: list[Any]) -> Any:
+    return step(state, list(map(convert, values)))
 
 
 def pieces(values: Any) -> Iterator[list[Any]]:

@@ -9,6 +9,7 @@ import sys
 import threading
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from redlib import Count, FloatSum, IntegerSum, MapUnion, Reducible, SetUnion, Together
 
@@ -119,7 +120,22 @@ def forks(size):
     assert "child" not in shared.reduce()
 
 
-RACES = {race.__name__: race for race in (drains, sets, short_threads, variables, forks)}
+def interrupts(size):
+    """Ctrl-C loses none of the values whose `add` had returned."""
+    totals, added, stops = Reducible(MapUnion(FloatSum())), 0, size // 4000
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    for _ in range(stops):
+        with suppress(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_REAL, 0.002)
+            while True:
+                totals.add("k", 1.0)
+                added += 1
+    assert added <= totals.reduce()["k"] <= added + stops
+
+
+RACES = {
+    race.__name__: race for race in (drains, sets, short_threads, variables, forks, interrupts)
+}
 
 if __name__ == "__main__":
     sys.setswitchinterval(1e-5)

@@ -17,8 +17,8 @@ FREE_THREADED = os.environ.get("FREE_THREADED_PYTHON") or shutil.which("python3.
 
 
 def run(python, race, size, *options):
-    if race == "forks" and not hasattr(os, "fork"):
-        pytest.skip("no fork here")
+    if race in ("forks", "interrupts") and os.name != "posix":
+        pytest.skip("needs fork and timers")
     command = [python, *options, "-m", "tests.reductions.races", race, str(size)]
     subprocess.run(command, cwd=Path(__file__).parents[2], check=True, timeout=300)
 
