@@ -110,7 +110,7 @@ class JavaReduction(BuiltIn[Any, _State, Any]):
     def _translated(self, error: Any) -> Exception:
         if isinstance(error, java_class("redlib.EmptyException")):
             return no_values(self)
-        message = str(error.getMessage())
+        message = str(error.getMessage() or error.getClass().getName())
         if isinstance(error, java_class("redlib.WrongValueException")):
             return WrongKindError(message)
         if isinstance(error, java_class("java.lang.ClassCastException")):

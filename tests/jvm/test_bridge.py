@@ -33,6 +33,16 @@ public class Gcd implements redlib.Reduction<Integer> {
 }
 """
 
+STRICT = """
+public class Strict implements redlib.Reduction<String> {
+    public String reduce(String a, String b) {
+        if (b.isEmpty()) throw new IllegalArgumentException();
+        if (b.startsWith("!")) throw new AssertionError(b);
+        return "" + Integer.parseInt(b);
+    }
+}
+"""
+
 
 class MeanLength(Aggregation):
     def start(self):
@@ -68,12 +78,14 @@ def pool():
 
 
 @pytest.fixture(scope="module")
-def gcd_classes(tmp_path_factory):
+def user_classes(tmp_path_factory):
     folder = tmp_path_factory.mktemp("gcd")
     (folder / "Gcd.java").write_text(GCD)
+    (folder / "Strict.java").write_text(STRICT)
     (folder / "META-INF/services").mkdir(parents=True)
-    (folder / "META-INF/services/redlib.Reduction").write_text("Gcd\n")
-    subprocess.run([tool("javac"), "-cp", CORE_JAR, "Gcd.java"], cwd=folder, check=True)
+    (folder / "META-INF/services/redlib.Reduction").write_text("Gcd\nStrict\n")
+    command = [tool("javac"), "-cp", CORE_JAR, "Gcd.java", "Strict.java"]
+    subprocess.run(command, cwd=folder, check=True)
     return folder
 
 
@@ -140,9 +152,9 @@ def test_a_proxy_passes_errors_on(pool):
         mirror(Combine(max)).reduceAll(java_list([]))
 
 
-def test_a_java_reduction_nests_pickles_and_is_shared(gcd_classes):
-    gcd = JavaReduction(" Gcd( ) ", gcd_classes)
-    assert (gcd.reduce(12, 18), gcd.commutative, gcd.class_path) == (6, True, (str(gcd_classes),))
+def test_a_java_reduction_nests_pickles_and_is_shared(user_classes):
+    gcd = JavaReduction(" Gcd( ) ", user_classes)
+    assert (gcd.reduce(12, 18), gcd.commutative, gcd.class_path) == (6, True, (str(user_classes),))
     assert pickle.loads(pickle.dumps(gcd)) == gcd
     assert repr(MapUnion(gcd)) == "MapUnion(Gcd())"
     shared = Reducible(MapUnion(gcd))
@@ -155,8 +167,8 @@ def by_parity(number):
 
 
 @pytest.mark.parametrize("engine", ["serial", "threads", "processes", "jvm"])
-def test_a_java_reduction_runs_in_jobs(gcd_classes, engine):
-    job = Job(by_parity, MapUnion(JavaReduction("Gcd()", gcd_classes)))
+def test_a_java_reduction_runs_in_jobs(user_classes, engine):
+    job = Job(by_parity, MapUnion(JavaReduction("Gcd()", user_classes)))
     assert job.run(list(range(1, 200)), engine=engine, workers=2) == {0: 12, 1: 6}
 
 
@@ -172,8 +184,22 @@ def test_a_lone_surrogate_in_an_error_does_not_crash_the_process():
         JavaReduction("Sum()").reduce_all(["𝄞" * 100])
 
 
-def test_a_java_reduction_raises_pythons_errors(gcd_classes):
-    gcds = MapUnion(JavaReduction("Gcd()", gcd_classes))
+@pytest.mark.parametrize(
+    ("text", "error", "message"),
+    [
+        ("\ud800", ValueError, "NumberFormatException.*ud800"),
+        ("!\ud800", RuntimeError, "AssertionError.*ud800"),
+        ("", ValueError, "IllegalArgumentException"),
+    ],
+    ids=["surrogate", "error", "no message"],
+)
+def test_any_exception_of_a_users_reduction_reaches_python(user_classes, text, error, message):
+    with pytest.raises(error, match=message):
+        JavaReduction("Strict()", user_classes).reduce("1", text)
+
+
+def test_a_java_reduction_raises_pythons_errors(user_classes):
+    gcds = MapUnion(JavaReduction("Gcd()", user_classes))
     with pytest.raises(TypeError, match=r"Gcd\(\) takes .*\"six\".*\['a'\]"):
         gcds.reduce_all([("a", "six")])
     with pytest.raises(TypeError, match="cross to Java"):
@@ -183,7 +209,7 @@ def test_a_java_reduction_raises_pythons_errors(gcd_classes):
     with pytest.raises(ValueError, match="no reduction is named Lcm"):
         JavaReduction("Lcm()")
     with pytest.raises(FileNotFoundError):
-        JavaReduction("Gcd()", gcd_classes / "missing.jar")
+        JavaReduction("Gcd()", user_classes / "missing.jar")
 
 
 def test_the_manuals_java_runs_and_gives_what_it_says(tmp_path):

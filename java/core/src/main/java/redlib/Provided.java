@@ -1,5 +1,7 @@
 package redlib;
 
+import java.util.function.Supplier;
+
 /** A user's aggregation as a spec made it: it prints as that spec, and takes plain values whatever it declares. */
 final class Provided extends Aggregation<Object, Object, Object> {
     private final Aggregation<Object, Object, Object> own;
@@ -14,12 +16,12 @@ final class Provided extends Aggregation<Object, Object, Object> {
 
     @Override
     public Object start() {
-        return own.start();
+        return call(own::start);
     }
 
     @Override
     public Object add(Object state, Object value) {
-        return own.add(state, Conversions.convert(value, valueType, this));
+        return call(() -> own.add(state, Conversions.convert(value, valueType, this)));
     }
 
     @Override
@@ -29,22 +31,38 @@ final class Provided extends Aggregation<Object, Object, Object> {
 
     @Override
     public Object merge(Object first, Object second) {
-        return own.merge(first, second);
+        return call(() -> own.merge(first, second));
     }
 
     @Override
     public Object finish(Object state) {
-        return own.finish(state);
+        return call(() -> own.finish(state));
     }
 
     @Override
     public Object save(Object state) {
-        return own.save(state);
+        return call(() -> own.save(state));
     }
 
     @Override
     public Object load(Object saved) {
-        return own.load(saved);
+        return call(() -> own.load(saved));
+    }
+
+    /** Runs the user's code, and replaces an exception whose text would crash JPype with one that spells it out. */
+    private static Object call(Supplier<Object> step) {
+        try {
+            return step.get();
+        } catch (RuntimeException | Error thrown) {
+            if (Surrogates.nextLone(thrown.toString(), 0) < 0) {
+                throw thrown;
+            }
+            String escaped = Surrogates.escape(thrown.toString());
+            RuntimeException safe = thrown instanceof IllegalArgumentException
+                    ? new IllegalArgumentException(escaped) : new IllegalStateException(escaped);
+            safe.setStackTrace(thrown.getStackTrace());
+            throw safe;
+        }
     }
 
     @Override

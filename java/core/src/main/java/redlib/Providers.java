@@ -67,7 +67,8 @@ final class Providers {
             try {
                 return (Fold<?, ?>) constructor.newInstance(narrowed);
             } catch (InvocationTargetException failure) {
-                throw new IllegalArgumentException(spec.name + " failed: " + failure.getCause(), failure.getCause());
+                String message = Surrogates.escape(spec.name + " failed: " + failure.getCause());
+                throw new IllegalArgumentException(message, failure.getCause());
             } catch (IllegalArgumentException | ReflectiveOperationException otherParameters) {
                 continue;
             }
