@@ -71,7 +71,7 @@ public final class Accumulator<V, R> {
 
     /** Adds the {@link Tuple} of the items: under nested {@link MapUnion}s, a key for each and then the value. */
     public Accumulator<V, R> add(Object first, Object second, Object third, Object... more) {
-        state = reduction.add(state, Tuple.join(first, second, third, more));
+        state = reduction.addItems(state, first, second, third, more);
         return this;
     }
 

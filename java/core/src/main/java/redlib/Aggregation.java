@@ -77,8 +77,13 @@ public abstract class Aggregation<V, S, R> implements Fold<V, R> {
         return add(state, (V) value);
     }
 
-    /** Adds the usual value to the usual state, in place. Otherwise it changes nothing and returns false. */
-    boolean tryAdd(S state, Object value) {
+    /** Adds a double to the usual state, in place. For any other state it changes nothing and returns false. */
+    boolean tryAdd(S state, double value) {
+        return false;
+    }
+
+    /** Does the same for an integer, where it does not matter which class that had. */
+    boolean tryAdd(S state, long value) {
         return false;
     }
 
@@ -86,6 +91,17 @@ public abstract class Aggregation<V, S, R> implements Fold<V, R> {
     @SuppressWarnings("unchecked")
     S addPair(S state, Object key, Object value) {
         return add(state, (V) new Tuple(new Object[] {key, value}));
+    }
+
+    /** Does the same for a double that is not boxed. */
+    S addPair(S state, Object key, double value) {
+        return addPair(state, key, (Object) value);
+    }
+
+    /** Adds the tuple of three or more items. */
+    @SuppressWarnings("unchecked")
+    S addItems(S state, Object first, Object second, Object third, Object[] more) {
+        return add(state, (V) Tuple.join(first, second, third, more));
     }
 
     /** Returns the result as a part of a larger one. */

@@ -89,29 +89,14 @@ public final class Cbor {
             return head(ARRAY, items);
         }
 
-        /** Starts a tuple, whose items must follow. */
-        public Writer tuple(int items) {
-            return head(TAG, TUPLE).array(items);
-        }
-
         /** Starts a map, whose keys and values must follow in turn. */
         public Writer map(int entries) {
             return head(MAP, entries);
         }
 
-        /** Writes text that is already UTF-8. */
-        public Writer text(byte[] utf8, int offset, int length) {
-            return head(TEXT, length).raw(utf8, offset, length);
-        }
-
         /** Writes an integer. */
         public Writer integer(long value) {
             return value < 0 ? head(NEGATIVE, ~value) : head(UNSIGNED, value);
-        }
-
-        /** Writes a 64-bit float. */
-        public Writer real(double value) {
-            return fixed(SIMPLE << 5 | DOUBLE, Double.doubleToLongBits(value), Long.BYTES);
         }
 
         /** Writes any plain value. */
@@ -120,10 +105,10 @@ public final class Cbor {
         }
 
         /** Writes a key as {@link Keys#encode} does. */
-        public Writer key(Object key) {
+        Writer key(Object key) {
             Object identity = Keys.identity(key);
             if (identity instanceof Tuple) {
-                tuple(((Tuple) identity).size());
+                head(TAG, TUPLE).array(((Tuple) identity).size());
                 for (Object item : (Tuple) identity) {
                     key(item);
                 }
@@ -143,12 +128,6 @@ public final class Cbor {
         /** Returns the number of bytes written. */
         public int size() {
             return size;
-        }
-
-        /** Forgets what was written, and keeps the buffer. */
-        public Writer reset() {
-            size = 0;
-            return this;
         }
 
         /** Returns a copy of what was written. */
@@ -190,7 +169,7 @@ public final class Cbor {
                 return head(TAG, SURROGATE_TEXT).value(Surrogates.encode(value));
             }
             byte[] utf8 = value.getBytes(StandardCharsets.UTF_8);
-            return text(utf8, 0, utf8.length);
+            return head(TEXT, utf8.length).raw(utf8, 0, utf8.length);
         }
 
         private Writer number(Number value) {
@@ -198,7 +177,7 @@ public final class Cbor {
                 return integer(value.longValue());
             }
             if (Values.isFloat(value)) {
-                return real(value.doubleValue());
+                return fixed(SIMPLE << 5 | DOUBLE, Double.doubleToLongBits(value.doubleValue()), Long.BYTES);
             }
             if (value instanceof BigDecimal) {
                 BigDecimal decimal = (BigDecimal) value;

@@ -79,7 +79,7 @@ public abstract class CollectionOperator<C> extends Operator<C, CollectionOperat
     }
 
     private static void addCopy(Collection<Object> items, Object item) {
-        items.add(items instanceof KeySet ? item : Values.copy(item));
+        items.add(items instanceof KeySet ? item : Copies.of(item));
     }
 
     @Override

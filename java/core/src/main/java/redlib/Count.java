@@ -7,14 +7,9 @@ public final class Count extends BuiltIn<Object, long[], Long> {
         super(Traits.LOSSY | Traits.OTHER_RESULT);
     }
 
-    /** Returns the state for so many values. */
-    public long[] stateOf(long count) {
-        return new long[] {count};
-    }
-
     @Override
     public long[] start() {
-        return stateOf(0);
+        return new long[1];
     }
 
     @Override
@@ -28,6 +23,18 @@ public final class Count extends BuiltIn<Object, long[], Long> {
     long[] addChecked(long[] state, Object value) {
         state[0]++;
         return state;
+    }
+
+    @Override
+    boolean tryAdd(long[] state, double value) {
+        state[0]++;
+        return true;
+    }
+
+    @Override
+    boolean tryAdd(long[] state, long value) {
+        state[0]++;
+        return true;
     }
 
     @Override
@@ -48,6 +55,6 @@ public final class Count extends BuiltIn<Object, long[], Long> {
 
     @Override
     public long[] load(Object saved) {
-        return stateOf(Forms.count(saved));
+        return new long[] {Forms.count(saved)};
     }
 }

@@ -27,7 +27,7 @@ public abstract class Endpoint<T> extends Operator<T, Object> {
 
     @Override
     final Object addChecked(Object state, Object value) {
-        return keepsFirst && state != null ? state : Values.copy(value);
+        return keepsFirst && state != null ? state : Copies.of(value);
     }
 
     @Override
@@ -41,7 +41,7 @@ public abstract class Endpoint<T> extends Operator<T, Object> {
         if (state == null) {
             throw new EmptyException(this);
         }
-        return (T) Values.copy(state);
+        return (T) Copies.of(state);
     }
 
     @Override

@@ -35,14 +35,24 @@ public final class ExactSum {
         double nextLow = low + carried;
         double lost = error(low, carried, nextLow);
         if (lost != 0) {
-            if (!Double.isFinite(lost)) {
-                spill().add(value);
-                return;
-            }
-            spill().add(lost);
+            addWithLoss(value, nextHigh, nextLow, lost);
+            return;
         }
         high = nextHigh;
         low = nextLow;
+    }
+
+    private void addWithLoss(double value, double nextHigh, double nextLow, double lost) {
+        // In a long sum the errors pile up in the low part. Moving them to the high one makes room again.
+        double sum = nextHigh + nextLow;
+        double rest = error(nextHigh, nextLow, sum);
+        if (Double.isFinite(lost) && Double.isFinite(rest)) {
+            high = sum;
+            low = rest;
+            spill().add(lost);
+        } else {
+            spill().add(value);
+        }
     }
 
     /** Adds an integer without rounding it to a double first. */
@@ -61,7 +71,7 @@ public final class ExactSum {
     }
 
     /** Adds the exact square of a double. */
-    public void addSquare(double value) {
+    void addSquare(double value) {
         double size = Math.abs(value);
         if (size > 0x1p-450 && size < 0x1p500) {
             double square = value * value;

@@ -13,9 +13,29 @@ final class Extreme extends Numeric.State {
 
     @Override
     void add(Numeric<?> owner, Object value) {
-        if (best == null || beats(value, owner.operation() == Numeric.Operation.MAXIMUM ? 1 : -1)) {
-            best = Values.copy(value);
+        if (best == null || beats(value, isMaximum(owner) ? 1 : -1)) {
+            best = Copies.of(value);
         }
+    }
+
+    // Most values lose, which changes nothing.
+    @Override
+    boolean tryAdd(Numeric<?> owner, double value) {
+        return best instanceof Double && owner.kind() != Numeric.Kind.BIG_DECIMAL
+                && (isMaximum(owner) ? value < (double) best : value > (double) best);
+    }
+
+    @Override
+    boolean tryAdd(Numeric<?> owner, long value) {
+        if (!(best instanceof Integer || best instanceof Long)) {
+            return false;
+        }
+        long held = ((Number) best).longValue();
+        return isMaximum(owner) ? value <= held : value >= held;
+    }
+
+    private static boolean isMaximum(Numeric<?> owner) {
+        return owner.operation() == Numeric.Operation.MAXIMUM;
     }
 
     private boolean beats(Object value, int direction) {
@@ -42,7 +62,7 @@ final class Extreme extends Numeric.State {
     @Override
     Object result(Numeric<?> owner) {
         if (best == null || owner.kind() == Numeric.Kind.ANY) {
-            return Values.copy(best);
+            return Copies.of(best);
         }
         if (owner.kind().isInteger()) {
             return best instanceof Long ? best : Values.compact(Values.bigInteger(best));

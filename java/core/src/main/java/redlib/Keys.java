@@ -13,9 +13,9 @@ import java.util.Set;
  * Python's equality, by which map keys and set members group.
  *
  * <p>Numbers are equal when their values are, whatever their classes: {@code 1}, {@code 1L}, {@code 1.0} and
- * {@code true} are one key, as are {@code 0.0} and {@code -0.0}, and all NaNs. Byte arrays are equal by content and
- * offset date-times by instant. Tuples, lists and sets apply all this to their items. Anything else uses its own
- * {@code equals}.
+ * {@code true} are one key, as are {@code 0.0} and {@code -0.0}, and all NaNs. A character equals its string, byte
+ * arrays are equal by content and offset date-times by instant. Tuples, lists and sets apply all this to their items.
+ * Anything else uses its own {@code equals}.
  */
 public final class Keys {
     private Keys() {}
@@ -45,7 +45,7 @@ public final class Keys {
 
     /** Returns an equal key that later changes to this one cannot reach. */
     static Object copy(Object key) {
-        Object copy = Values.copy(key);
+        Object copy = Copies.of(key);
         return equal(copy, key) ? copy : key;
     }
 
@@ -58,6 +58,9 @@ public final class Keys {
         }
         if (key instanceof BigInteger || key instanceof BigDecimal) {
             return ofDecimal(Values.bigDecimal(key));
+        }
+        if (key instanceof Character) {
+            return key.toString();
         }
         if (key instanceof byte[]) {
             return new Bytes((byte[]) key);

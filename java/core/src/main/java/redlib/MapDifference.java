@@ -44,7 +44,7 @@ public final class MapDifference<K, V> extends Operator<Map<K, V>, MapDifference
         }
         state.first = new KeyMap();
         for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
-            state.first.put(entry.getKey(), Values.copy(entry.getValue()));
+            state.first.put(entry.getKey(), Copies.of(entry.getValue()));
         }
         return state;
     }
@@ -66,7 +66,7 @@ public final class MapDifference<K, V> extends Operator<Map<K, V>, MapDifference
         Map<Object, Object> result = new KeyMap();
         for (Map.Entry<Object, Object> entry : state.first.entrySet()) {
             if (!state.later.contains(entry.getKey())) {
-                result.put(entry.getKey(), Values.copy(entry.getValue()));
+                result.put(entry.getKey(), Copies.of(entry.getValue()));
             }
         }
         return (Map<K, V>) result;

@@ -76,13 +76,42 @@ public final class MapUnion<K, V, R> extends MapOperator<K, V, R> {
         return state;
     }
 
+    // The usual cases are kept small enough for the JIT to inline.
+    @Override
+    Map<Object, Object> addPair(Map<Object, Object> state, Object key, double value) {
+        Object held = ((KeyMap) state).get(key);
+        if (held == null || !inner.tryAdd(held, value)) {
+            addEntry(state, key, value, false);
+        }
+        return state;
+    }
+
     @Override
     Map<Object, Object> addPair(Map<Object, Object> state, Object key, Object value) {
-        // The usual case is kept small enough for the JIT to inline.
-        KeyMap states = (KeyMap) state;
-        int at = states.find(key);
-        if (at < 0 || !inner.tryAdd(states.valueAt(at), value)) {
+        Object held = value instanceof Number ? ((KeyMap) state).get(key) : null;
+        if (held == null || !tryAddBoxed(held, value)) {
             addEntry(state, key, value, false);
+        }
+        return state;
+    }
+
+    private boolean tryAddBoxed(Object held, Object value) {
+        if (value instanceof Double) {
+            return inner.tryAdd(held, (double) value);
+        }
+        return (value instanceof Integer || value instanceof Long) && inner.tryAdd(held, ((Number) value).longValue());
+    }
+
+    @Override
+    Map<Object, Object> addItems(Map<Object, Object> state, Object first, Object second, Object third, Object[] more) {
+        Object held = more.length == 0 && MapUnion.class.isInstance(inner) ? state.get(first) : null;
+        if (held == null) {
+            return super.addItems(state, first, second, third, more);
+        }
+        try {
+            inner.addPair(held, second, third);
+        } catch (WrongValueException wrong) {
+            throw wrong.under(first);
         }
         return state;
     }

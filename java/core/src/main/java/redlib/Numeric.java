@@ -65,6 +65,15 @@ public class Numeric<T> extends BuiltIn<T, Numeric.State, T> {
 
         abstract void add(Numeric<?> owner, Object value);
 
+        /** See {@link Aggregation#tryAdd(Object, double)}. */
+        boolean tryAdd(Numeric<?> owner, double value) {
+            return false;
+        }
+
+        boolean tryAdd(Numeric<?> owner, long value) {
+            return false;
+        }
+
         abstract void merge(Numeric<?> owner, State other);
 
         /** Returns the result before it is narrowed, or null if there is none. */
@@ -84,23 +93,6 @@ public class Numeric<T> extends BuiltIn<T, Numeric.State, T> {
     /** Returns the kind of value. */
     public final Kind kind() {
         return kind;
-    }
-
-    /** Returns the state of a sum or an average for {@code count} integers that total {@code sum}. */
-    public final State stateOf(long count, long sum) {
-        return totalOf(count, sum, null);
-    }
-
-    /** Returns the state of a sum or an average for {@code count} floats. It takes {@code sum} over. */
-    public final State stateOf(long count, ExactSum sum) {
-        return totalOf(count, 0, sum);
-    }
-
-    private State totalOf(long count, long integers, ExactSum floats) {
-        if (operation != Operation.SUM && operation != Operation.AVERAGE) {
-            throw new UnsupportedOperationException(this + " is neither a sum nor an average");
-        }
-        return new Total(count, integers, floats);
     }
 
     @Override
@@ -170,8 +162,13 @@ public class Numeric<T> extends BuiltIn<T, Numeric.State, T> {
     }
 
     @Override
-    final boolean tryAdd(State state, Object value) {
-        return state instanceof Total && ((Total) state).tryAdd(kind, value);
+    final boolean tryAdd(State state, double value) {
+        return state.tryAdd(this, value);
+    }
+
+    @Override
+    final boolean tryAdd(State state, long value) {
+        return state.tryAdd(this, value);
     }
 
     @Override

@@ -23,7 +23,7 @@ final class Order {
         if (a instanceof Tuple && b instanceof Tuple || a instanceof List && b instanceof List) {
             return compareItems(((Iterable<?>) a).iterator(), ((Iterable<?>) b).iterator());
         }
-        if (a instanceof byte[] || b instanceof byte[]) {
+        if (a instanceof byte[] || b instanceof byte[] || a instanceof Character || b instanceof Character) {
             return compare(Keys.identity(a), Keys.identity(b));
         }
         if (a instanceof OffsetDateTime && b instanceof OffsetDateTime) {

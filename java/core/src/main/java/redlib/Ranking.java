@@ -85,7 +85,7 @@ public abstract class Ranking<T> extends BuiltIn<T, Ranking.State, List<T>> {
     @Override
     final State addChecked(State state, Object value) {
         if (belongs(state, value)) {
-            Object own = Values.copy(value);
+            Object own = Copies.of(value);
             state.ties.computeIfAbsent(own, absent -> new ArrayList<>(1)).add(own);
             if (state.size < k) {
                 state.size++;
@@ -120,7 +120,7 @@ public abstract class Ranking<T> extends BuiltIn<T, Ranking.State, List<T>> {
         List<T> best = new ArrayList<>(state.size);
         for (List<Object> tie : state.ties.values()) {
             for (Object value : tie) {
-                best.add((T) Values.copy(value));
+                best.add((T) Copies.of(value));
             }
         }
         return best;

@@ -83,7 +83,7 @@ public final class Reducible<V, R> {
         }
         Object state = reduction.add(reduction.start(), value);
         Object once = reduction.finish(state);
-        if (!Objects.deepEquals(once, reduction.finish(reduction.add(state, value)))) {
+        if (!Copies.alike(once, reduction.finish(reduction.add(state, value)))) {
             throw new IllegalArgumentException("with the initial value " + Values.quote(value) + ", the result of "
                     + reduction + " would depend on the number of threads. Use add for it, once.");
         }
@@ -96,11 +96,34 @@ public final class Reducible<V, R> {
      * @throws WrongValueException if the value is of the wrong kind
      */
     public void add(V value) {
-        addValue(value);
+        Part part = lockedPart();
+        try {
+            part.update(reduction.add(part.state, value));
+        } finally {
+            part.unlock();
+        }
     }
 
     /** Adds the {@link Tuple} of two items, which under a {@link MapUnion} are a key and its value. */
     public void add(Object key, Object value) {
+        // This much is small enough to inline, and then the caller's double is never boxed.
+        if (value instanceof Double) {
+            addDouble(key, (double) value);
+        } else {
+            addPair(key, value);
+        }
+    }
+
+    private void addDouble(Object key, double value) {
+        Part part = lockedPart();
+        try {
+            part.update(reduction.addPair(part.state, key, value));
+        } finally {
+            part.unlock();
+        }
+    }
+
+    private void addPair(Object key, Object value) {
         Part part = lockedPart();
         try {
             part.update(reduction.addPair(part.state, key, value));
@@ -111,22 +134,18 @@ public final class Reducible<V, R> {
 
     /** Adds the {@link Tuple} of the items: under nested {@link MapUnion}s, a key for each and then the value. */
     public void add(Object first, Object second, Object third, Object... more) {
-        addValue(Tuple.join(first, second, third, more));
+        Part part = lockedPart();
+        try {
+            part.update(reduction.addItems(part.state, first, second, third, more));
+        } finally {
+            part.unlock();
+        }
     }
 
     /** Adds the values one by one, so a reader may see some of them and not yet the rest. */
     public void addAll(Iterable<? extends V> values) {
         for (V value : values) {
-            addValue(value);
-        }
-    }
-
-    private void addValue(Object value) {
-        Part part = lockedPart();
-        try {
-            part.update(reduction.add(part.state, value));
-        } finally {
-            part.unlock();
+            add(value);
         }
     }
 
@@ -243,7 +262,7 @@ public final class Reducible<V, R> {
 
     @SuppressWarnings("unchecked")
     private Object copy(Object value) {
-        return reduction instanceof Reduction ? ((Reduction<Object>) reduction).copy(value) : Values.copy(value);
+        return reduction instanceof Reduction ? ((Reduction<Object>) reduction).copy(value) : Copies.of(value);
     }
 
     private Part lockedPart() {
@@ -312,7 +331,7 @@ public final class Reducible<V, R> {
     }
 
     private boolean variableCounts(Part part) {
-        return part.assigned || part.hasVariable && !Objects.deepEquals(part.variable, startingValue());
+        return part.assigned || part.hasVariable && !Copies.alike(part.variable, startingValue());
     }
 
     @SuppressWarnings("unchecked")

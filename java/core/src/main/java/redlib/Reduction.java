@@ -17,11 +17,12 @@ public interface Reduction<T> extends Fold<T, T> {
 
     /**
      * Returns a copy that shares nothing changeable with the value, which is what keeps {@link #reduce} away from the
-     * caller's objects. The default copies collections, maps, arrays, string builders and whatever has a public
-     * {@code clone()}, and takes anything else to be immutable: override it if {@code reduce} changes such an object.
+     * caller's objects. The default copies collections, maps, arrays and whatever has a public {@code clone()}. It
+     * copies any other value of yours field by field, but shares the objects of yours that it holds: override this if
+     * {@code reduce} changes those, or to return the value itself if {@code reduce} changes nothing.
      */
     default T copy(T value) {
-        return Values.copy(value);
+        return Copies.forChanging(value);
     }
 
     @Override

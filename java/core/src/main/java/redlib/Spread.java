@@ -21,16 +21,12 @@ public abstract class Spread extends BuiltIn<Number, Spread.State, Double> {
     /** A count and the two sums. */
     public static final class State {
         private long count;
-        private final ExactSum sum;
-        private final ExactSum squares;
+        private final ExactSum sum = new ExactSum();
+        private final ExactSum squares = new ExactSum();
         /** The sums for the values that are no doubles. */
         private Moments others = Moments.ZERO;
 
-        private State(long count, ExactSum sum, ExactSum squares) {
-            this.count = count;
-            this.sum = sum;
-            this.squares = squares;
-        }
+        private State() {}
 
         private Moments moments() {
             if (sum.nonFinite() != 0) {
@@ -44,14 +40,9 @@ public abstract class Spread extends BuiltIn<Number, Spread.State, Double> {
         }
     }
 
-    /** Returns the state for {@code count} values. It takes both sums over; see {@link ExactSum#addSquare}. */
-    public final State stateOf(long count, ExactSum sum, ExactSum squares) {
-        return new State(count, sum, squares);
-    }
-
     @Override
     public final State start() {
-        return new State(0, new ExactSum(), new ExactSum());
+        return new State();
     }
 
     @Override
@@ -68,13 +59,20 @@ public abstract class Spread extends BuiltIn<Number, Spread.State, Double> {
     final State addChecked(State state, Object value) {
         Number number = Values.number(value);
         if (Values.isFloat(number) || Values.isLong(number) && Math.abs(number.doubleValue()) < 0x1p53) {
-            state.sum.add(number.doubleValue());
-            state.squares.addSquare(number.doubleValue());
+            tryAdd(state, number.doubleValue());
         } else {
             state.others = state.others.plus(Moments.of(Values.bigDecimal(number)));
+            state.count++;
         }
-        state.count++;
         return state;
+    }
+
+    @Override
+    final boolean tryAdd(State state, double value) {
+        state.sum.add(value);
+        state.squares.addSquare(value);
+        state.count++;
+        return true;
     }
 
     @Override
@@ -111,7 +109,8 @@ public abstract class Spread extends BuiltIn<Number, Spread.State, Double> {
     @Override
     public final State load(Object saved) {
         List<?> form = Forms.list(saved, 4, 4);
-        State state = new State(Forms.count(form.get(0)), new ExactSum(), new ExactSum());
+        State state = new State();
+        state.count = Forms.count(form.get(0));
         state.others = new Moments(Forms.integer(form.get(1)), Forms.integer(form.get(2)), Forms.integer(form.get(3)));
         Forms.require(state.others.denominator.signum() >= 0, "a denominator of 0 or more");
         return state;

@@ -14,14 +14,6 @@ final class Total extends Numeric.State {
     private ExactSum floats;
     private BigDecimal decimals;
 
-    Total() {}
-
-    Total(long count, long integers, ExactSum floats) {
-        this.count = count;
-        this.integers = integers;
-        this.floats = floats;
-    }
-
     @Override
     void check(Numeric<?> owner, Object value) {
         if (decimals != null && Values.isFloat(value) || floats != null && value instanceof BigDecimal) {
@@ -36,17 +28,20 @@ final class Total extends Numeric.State {
         addTerm(value);
     }
 
-    /** Adds what needs no further check: an integer, which every total takes, or a double to a float total. */
-    boolean tryAdd(Numeric.Kind kind, Object value) {
-        if (value instanceof Double && floats != null && kind.isFloat()) {
-            floats.add((double) value);
-        } else if (value instanceof Long) {
-            addLong((long) value);
-        } else if (value instanceof Integer) {
-            addLong((int) value);
-        } else {
+    @Override
+    boolean tryAdd(Numeric<?> owner, double value) {
+        // A decimal total has floats only if Python saved a NaN or an infinity in it.
+        if (floats == null || owner.kind() == Numeric.Kind.BIG_DECIMAL || decimals != null) {
             return false;
         }
+        floats.add(value);
+        count++;
+        return true;
+    }
+
+    @Override
+    boolean tryAdd(Numeric<?> owner, long value) {
+        addLong(value);
         count++;
         return true;
     }

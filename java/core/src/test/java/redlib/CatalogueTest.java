@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,6 +15,8 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ExecutorService;
@@ -71,12 +74,45 @@ class CatalogueTest {
     }
 
     @Test
+    void keysGivenApartMeanWhatTheirTupleDoes() {
+        List<Object> values = List.of(2.0, 1, 0.0, -0.0, 3L, Long.MAX_VALUE, 1.5f, "a", BigDecimal.TEN, Double.NaN);
+        Random random = new Random(1);
+        for (String inner : List.of("Sum()", "LongSum()", "DoubleAverage()", "BigDecimalSum()", "Minimum()",
+                "LongMaximum()", "DoubleMinimum()", "DoubleMaximum()", "Count()", "Variance()")) {
+            for (int round = 0; round < 200; round++) {
+                var reduction = Reductions.parseWide("MapUnion(MapUnion(" + inner + "))");
+                var whole = reduction.accumulator();
+                var apart = reduction.accumulator();
+                var shared = new Reducible<>(Reductions.parseWide("MapUnion(" + inner + ")"));
+                for (int i = 0; i < 5; i++) {
+                    Object value = values.get(random.nextInt(values.size()));
+                    String refusal = refusal(() -> whole.add(Tuple.of("a", "b", value)));
+                    assertEquals(refusal, refusal(() -> apart.add("a", "b", value)));
+                    assertEquals(refusal.replace("[\"a\"]", ""), refusal(() -> shared.add("b", value)));
+                }
+                assertEquals(whole.result(), apart.result(), inner);
+                assertEquals(Objects.requireNonNullElse(((Map<?, ?>) whole.result()).get("a"), Map.of()),
+                        shared.reduce(), inner);
+            }
+        }
+    }
+
+    private static String refusal(Runnable add) {
+        try {
+            add.run();
+            return "";
+        } catch (WrongValueException wrong) {
+            return wrong.getMessage();
+        }
+    }
+
+    @Test
     void valuesAndResultsAreNeverAliased() {
         for (String inner : List.of("SetUnion()", "SetIntersection()", "First()", "CollectionJoin()")) {
             var reduction = Reductions.parse("MapUnion(" + inner + ")");
             Set<Integer> value = new HashSet<>(Set.of(1));
             var source = reduction.accumulator().add("k", value);
-            Object before = Values.copy(source.result());
+            Object before = Copies.of(source.result());
             value.add(2);
             reduction.accumulator().merge(source).add("k", Set.of(3));
             ((Collection<?>) ((Map<?, ?>) source.result()).get("k")).clear();

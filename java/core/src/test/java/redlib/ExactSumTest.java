@@ -71,21 +71,17 @@ class ExactSumTest {
     }
 
     @Test
-    void aFloatResultIsRoundedOnceAndNotByWayOfADouble() {
-        assertEquals(Math.nextUp(1f), new FloatSum().reduceAll(List.of(1f, 0x1p-24f, 0x1p-80f)));
-        assertEquals(Float.POSITIVE_INFINITY, new FloatSum().reduce(Float.MAX_VALUE, Float.MAX_VALUE));
+    void aSumNearTheEndOfTheRangeStaysExact() {
+        ExactSum sum = new ExactSum();
+        for (double value : new double[] {Double.MAX_VALUE, 0x1p969, 1, 0x1p969, 1, -Double.MAX_VALUE, -0x1p970}) {
+            sum.add(value);
+        }
+        assertEquals(2, sum.total());
     }
 
     @Test
-    void statesCanBeBuiltFromParts() {
-        ExactSum sum = new ExactSum();
-        ExactSum squares = new ExactSum();
-        for (double value : new double[] {1, 2, 6}) {
-            sum.add(value);
-            squares.addSquare(value);
-        }
-        assertEquals(3.0, new DoubleAverage().finish(new DoubleAverage().stateOf(3, sum)));
-        assertEquals(7.0, new Variance(1).finish(new Variance(1).stateOf(3, sum, squares)));
-        assertEquals(2, new IntegerAverage().finish(new IntegerAverage().stateOf(3, 8)));
+    void aFloatResultIsRoundedOnceAndNotByWayOfADouble() {
+        assertEquals(Math.nextUp(1f), new FloatSum().reduceAll(List.of(1f, 0x1p-24f, 0x1p-80f)));
+        assertEquals(Float.POSITIVE_INFINITY, new FloatSum().reduce(Float.MAX_VALUE, Float.MAX_VALUE));
     }
 }

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -135,6 +136,56 @@ class ReducibleTest {
         words.set(own);
         own.add("later");
         assertEquals(Set.of("owl", "fox"), words.reduce());
+    }
+
+    /** As people write them: it changes in place, and has no clone, no equals and no default constructor. */
+    private static final class Words {
+        private final List<String> seen = new ArrayList<>();
+        private int letters;
+
+        Words(String... words) {
+            List.of(words).forEach(this::add);
+        }
+
+        void add(String word) {
+            seen.add(word);
+            letters += word.length();
+        }
+
+        Words plus(Words other) {
+            other.seen.forEach(this::add);
+            return this;
+        }
+    }
+
+    @Test
+    void aReduceThatChangesAnObjectOfTheUsersChangesOnlyCopies() {
+        Reduction<Words> join = Words::plus;
+        var words = new Reducible<>(join, new Words());
+        Words owl = new Words("owl");
+        start(() -> words.add(owl)).join();
+        start(words::get).join();
+        start(() -> words.get().add("heron")).join();
+        words.add(owl);
+        for (int read = 0; read < 3; read++) {
+            assertEquals(11, words.reduce().letters);
+            assertEquals(3, words.reduce().seen.size());
+        }
+        assertEquals(List.of("owl"), owl.seen);
+        assertThrows(IllegalArgumentException.class, () -> new Reducible<>(join, owl));
+    }
+
+    @Test
+    void eachThreadGetsItsOwnCopyOfAJdkTally() {
+        Reduction<IntSummaryStatistics> combine = (first, second) -> {
+            first.combine(second);
+            return first;
+        };
+        var statistics = new Reducible<>(combine, new IntSummaryStatistics());
+        start(() -> statistics.get().accept(1)).join();
+        statistics.get().accept(2);
+        assertEquals(3, statistics.reduce().getSum());
+        assertEquals(3, statistics.reduce().getSum());
     }
 
     @Test

@@ -96,9 +96,16 @@ class SavedStateTest {
     }
 
     @Test
+    void aCharacterStillMatchesAfterItComesBackAsAString() {
+        var letters = new MapUnion<>(new Maximum<>());
+        byte[] data = letters.accumulator().add('a', 'z').toBytes();
+        assertEquals(Map.of("a", "z"), letters.accumulator(data).add('a', 'y').result());
+    }
+
+    @Test
     void aKeyWrittenTwiceIsMerged() {
         Cbor.Writer writer = new Cbor.Writer().array(4).value("redlib").integer(1).value("MapUnion(Count())");
-        writer.map(2).real(Double.NaN).integer(2).real(Double.NaN).integer(3);
+        writer.map(2).value(Double.NaN).integer(2).value(Double.NaN).integer(3);
         assertEquals(Map.of(Double.NaN, 5L), new MapUnion<>(new Count()).accumulator(writer.toBytes()).result());
     }
 
@@ -113,7 +120,7 @@ class SavedStateTest {
                 List.of(1e30),
                 List.of(new BigDecimal("1E+999999999")),
                 List.of(new byte[] {49}, Bytes.of(new byte[] {49})),
-                List.of("1"),
+                List.of("1", '1'),
                 List.of(Tuple.of(1, Tuple.of(0.0)), Tuple.of(true, Tuple.of(-0.0))),
                 List.of(new LinkedHashSet<>(List.of(1, "a")), new LinkedHashSet<>(List.of("a", 1.0))));
         for (List<Object> group : groups) {

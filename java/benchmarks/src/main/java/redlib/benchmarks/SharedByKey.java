@@ -35,7 +35,8 @@ import redlib.Reducible;
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @Threads(2)
-@Fork(1)
+// A growing heap would charge its first page faults, up to 70 ns an add, to whichever contender allocates.
+@Fork(value = 1, jvmArgsAppend = {"-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch"})
 @Warmup(iterations = 3, time = 1)
 @Measurement(iterations = 5, time = 1)
 public class SharedByKey {
