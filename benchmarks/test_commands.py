@@ -6,10 +6,11 @@ DuckDB and Polars are one line of Python each. Every entrant gives its rows sort
 import json
 import os
 import random
+import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
-from shlex import quote
 
 import pytest
 
@@ -18,7 +19,7 @@ from benchmarks.pdf_scaling import MANUAL
 from benchmarks.rows import Rows
 
 ROOT = Path(__file__).parents[1]
-PYTHON = quote(sys.executable)
+PYTHON = shlex.quote(sys.executable)
 REDLIB = f"{PYTHON} -m redlib"
 
 FILES = {
@@ -56,7 +57,7 @@ counts = Job(words, MapUnion(Count()))
 
 
 def python(code):
-    return f'{PYTHON} -c {quote(code)} "$IN"'
+    return f'{PYTHON} -c {shlex.quote(code)} "$IN"'
 
 
 def duckdb(reader, query):
@@ -130,7 +131,7 @@ WORKS = {
     "run: histogram.mr, 1,000 lines": (
         lambda: pixels(1000),
         {
-            "redlib": f'{REDLIB} run {quote(str(ROOT / "examples/histogram.mr"))} "$IN"',
+            "redlib": f'{REDLIB} run {shlex.quote(str(ROOT / "examples/histogram.mr"))} "$IN"',
             "awk": awk(" ", "n[$1]++; n[256 + $2]++; n[512 + $3]++", "n", "n[k]"),
         },
     ),
@@ -170,6 +171,8 @@ def shell(tmp_path):
         (tmp_path / name).write_text(text)
 
     def run(command, path=""):
+        if not shutil.which(program := shlex.split(command)[0]):
+            pytest.skip(f"needs {program}")
         variables = {"IN": str(path), "PYTHONPATH": str(ROOT), "LC_ALL": "C"}
         script = ["bash", "-o", "pipefail", "-c", f"{command} > out"]
         subprocess.run(script, cwd=tmp_path, env=os.environ | variables, check=True)
@@ -202,7 +205,7 @@ START_UPS = {
     "run --help": f"{REDLIB} run --help",
     "explain": f'{REDLIB} explain jobs.py:means "$IN"',
     "mapred-gen": f"{PYTHON} -c 'from redlib.cli.mapred_gen import main; exit(main())' "
-    + quote(str(ROOT / "examples/word_count.mr")),
+    + shlex.quote(str(ROOT / "examples/word_count.mr")),
 }
 
 

@@ -44,7 +44,7 @@ class Form(Enum):
     """For sums with vectors, which have a slot for each field and item."""
     PLACED = "key, (position, serial), value"
     """Every value, under its place in the input, so that compiled code may go in any order."""
-    LISTED = "key, (value,)"
+    LISTED = "key, [value]"
     """Every value, for an engine that keeps the input's order."""
 
     @classmethod
@@ -207,7 +207,7 @@ class Map(_Phase):
                 self.line(f"yield {key.text}, (position, serial), {self.copied(value, 'tuple')}")
                 self.line("serial += 1")
             case Form.LISTED:
-                self.line(f"yield {key.text}, ({self.copied(value, 'tuple')},)")
+                self.line(f"yield {key.text}, [{self.copied(value, 'tuple')}]")
 
     def _emit_slots(self, key: Code, values: list[Code]) -> None:
         """Item `i` of leaf `n` has slot `n + i * stride`. A spare leaf keeps an empty key alive."""
@@ -233,7 +233,7 @@ class Map(_Phase):
             case Form.PLACED:
                 value = f"(0, 0), {self.copied(Code(zero(type), type, False), 'tuple')}"
             case Form.LISTED:
-                value = "()"
+                value = "[]"
         self.line(f"yield (None, {self._flag_number(flag)}), {value}")
 
 
