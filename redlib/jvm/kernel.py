@@ -135,6 +135,17 @@ class LocalRun:
         return value
 
 
+def large_dict() -> dict[Any, Any]:
+    """An empty dict for Java's pickle to fill.
+
+    Once CPython's dict has held a key that is no `str`, it keeps hashes in its own table. That
+    spares a cache miss for each collision, and for each key whenever it grows.
+    """
+    result = {None: None}
+    del result[None]
+    return result
+
+
 def _lend(view: memoryview) -> object:
     """A Java buffer over the memory of a bytearray or a NumPy array.
 

@@ -130,6 +130,11 @@ def test_values_that_lose_on_their_first_number_are_the_only_ones_skipped(number
     assert spelled(ours) == spelled(reference)
 
 
+def test_a_large_dict_holds_its_keys_and_no_other():
+    result = Job(lambda n: (str(n), n), MapUnion(Sum())).run(range(70_000), engine="jvm")
+    assert result == {str(n): n for n in range(70_000)}
+
+
 def test_ints_and_floats_under_one_key():
     def both(number):
         yield number % 5, number

@@ -7,11 +7,11 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 
 /** UTF-8 in which a lone surrogate is three bytes, as in Python's {@code surrogatepass}. The JDK's loses it. */
-final class Surrogates {
+public final class Surrogates {
     private Surrogates() {}
 
     /** Returns the position of the next surrogate that is not half of a pair, or -1. */
-    static int nextLone(String text, int from) {
+    public static int nextLone(String text, int from) {
         for (int i = from; i < text.length(); i++) {
             if (Character.isSurrogate(text.charAt(i))) {
                 if (text.codePointAt(i) == text.charAt(i)) {

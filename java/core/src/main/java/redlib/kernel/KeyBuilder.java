@@ -2,6 +2,7 @@ package redlib.kernel;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import redlib.Surrogates;
 import redlib.Tuple;
 import redlib.runtime.Memory;
 import redlib.runtime.Times;
@@ -127,8 +128,7 @@ public final class KeyBuilder {
 
     /** A string's UTF-8, or null if it has a lone surrogate. */
     static byte[] utf8(String text) {
-        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        return new String(bytes, StandardCharsets.UTF_8).equals(text) ? bytes : null;
+        return Surrogates.nextLone(text, 0) < 0 ? text.getBytes(StandardCharsets.UTF_8) : null;
     }
 
     /** The value of a key of one of {@link KeyVector}'s kinds that are bytes. */

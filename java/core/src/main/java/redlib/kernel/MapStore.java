@@ -65,11 +65,12 @@ final class MapStore extends KeyedStore {
 
     @Override
     boolean finish(int slot, Pickle out) {
-        out.beginDict();
+        out.beginDict(entries.start(slot + 1) - entries.start(slot));
         for (int i = entries.start(slot), end = entries.start(slot + 1); i < end; i++) {
             int entry = entries.inOrder(i);
             writeKey(entry, out);
             inner.finish(entry, out);
+            out.endEntry(i);
         }
         out.endDict();
         return true;

@@ -75,7 +75,7 @@ final class PartsStore extends Store {
             }
             out.endTuple();
         } else {
-            out.beginDict();
+            out.beginDict(parts.size());
             for (int i = 0; i < parts.size(); i++) {
                 out.shared(names.get(i));
                 parts.get(i).finish(slot, out);

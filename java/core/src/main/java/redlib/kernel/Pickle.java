@@ -18,6 +18,8 @@ import redlib.Tuple;
  */
 final class Pickle {
     private static final int SEGMENT = 1 << 22;
+    private static final int LARGE_DICT = 1 << 16;
+    private static final int ENTRIES_AT_ONCE = 1024;
 
     private static final byte MARK = '(';
     private static final byte STOP = '.';
@@ -29,6 +31,7 @@ final class Pickle {
     private static final byte GLOBAL = 'c';
     private static final byte REDUCE = 'R';
     private static final byte TUPLE = 't';
+    private static final byte EMPTY_TUPLE = ')';
     private static final byte LIST = 'l';
     private static final byte EMPTY_DICT = '}';
     private static final byte SETITEMS = 'u';
@@ -81,8 +84,21 @@ final class Pickle {
         room(5).put(LONG_BINGET).putInt(memo);
     }
 
-    void beginDict() {
-        room(2).put(EMPTY_DICT).put(MARK);
+    void beginDict(int size) {
+        if (size < LARGE_DICT) {
+            op(EMPTY_DICT);
+        } else {
+            global("redlib.jvm.kernel\nlarge_dict\n");
+            room(2).put(EMPTY_TUPLE).put(REDUCE);
+        }
+        op(MARK);
+    }
+
+    /** Has Python put entries in their dict now and then, while they are still in its cache. */
+    void endEntry(int index) {
+        if (index % ENTRIES_AT_ONCE == ENTRIES_AT_ONCE - 1) {
+            room(2).put(SETITEMS).put(MARK);
+        }
     }
 
     void endDict() {
@@ -107,7 +123,7 @@ final class Pickle {
 
     void value(Object value) {
         if (value instanceof Map) {
-            beginDict();
+            beginDict(((Map<?, ?>) value).size());
             for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
                 key(entry.getKey());
                 value(entry.getValue());
