@@ -54,6 +54,19 @@ public abstract class Aggregation<V, S, R> implements Fold<V, R> {
         return (S) Conversions.convert(saved, Conversions.stateType(this), this);
     }
 
+    /**
+     * Does what {@link #add} would for a Double, in place and without boxing it, if that is easy. Otherwise it changes
+     * nothing and returns false, as the default does, and the caller goes on to {@code add}.
+     */
+    public boolean tryAdd(S state, double value) {
+        return false;
+    }
+
+    /** Does the same for an Integer or a Long, where it does not matter which of the two it was. */
+    public boolean tryAdd(S state, long value) {
+        return false;
+    }
+
     @Override
     public final Aggregation<V, S, R> aggregation() {
         return this;
@@ -75,16 +88,6 @@ public abstract class Aggregation<V, S, R> implements Fold<V, R> {
     @SuppressWarnings("unchecked")
     S addChecked(S state, Object value) {
         return add(state, (V) value);
-    }
-
-    /** Adds a double to the usual state, in place. For any other state it changes nothing and returns false. */
-    boolean tryAdd(S state, double value) {
-        return false;
-    }
-
-    /** Does the same for an integer, where it does not matter which class that had. */
-    boolean tryAdd(S state, long value) {
-        return false;
     }
 
     /** Adds the tuple of two items, which a {@link MapUnion} does without building it. */

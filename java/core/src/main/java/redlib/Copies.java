@@ -39,15 +39,15 @@ final class Copies {
     @SuppressWarnings("unchecked")
     static <T> T forChanging(T value) {
         T copy = of(value);
-        Fields fields = copy != value || value instanceof Tuple || value instanceof Bytes ? null : Fields.of(value);
-        return fields == null ? copy : (T) fields.copy(value);
+        UserClass type = copy != value || value instanceof Tuple || value instanceof Bytes ? null : UserClass.of(value);
+        return type == null ? copy : (T) type.copy(value);
     }
 
     /** Tells whether two values are equal, or would be if their class compared what it holds. */
     static boolean alike(Object a, Object b) {
-        Fields fields = a instanceof Collection || a instanceof Map ? null : Fields.of(a);
-        return equal(a, b) || fields != null && fields == Fields.of(b)
-                && Arrays.equals(fields.read(a), fields.read(b), (ours, theirs) -> equal(ours, theirs) ? 0 : 1);
+        UserClass type = a instanceof Collection || a instanceof Map ? null : UserClass.of(a);
+        return equal(a, b) || type != null && type == UserClass.of(b)
+                && Arrays.equals(type.read(a), type.read(b), (ours, theirs) -> equal(ours, theirs) ? 0 : 1);
     }
 
     private static boolean equal(Object a, Object b) {

@@ -26,13 +26,13 @@ public final class Count extends BuiltIn<Object, long[], Long> {
     }
 
     @Override
-    boolean tryAdd(long[] state, double value) {
+    public boolean tryAdd(long[] state, double value) {
         state[0]++;
         return true;
     }
 
     @Override
-    boolean tryAdd(long[] state, long value) {
+    public boolean tryAdd(long[] state, long value) {
         state[0]++;
         return true;
     }

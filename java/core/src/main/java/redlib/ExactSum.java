@@ -70,21 +70,6 @@ public final class ExactSum {
         add(Dyadic.of(value));
     }
 
-    /** Adds the exact square of a double. */
-    void addSquare(double value) {
-        double size = Math.abs(value);
-        if (size > 0x1p-450 && size < 0x1p500) {
-            double square = value * value;
-            add(square);
-            add(Math.fma(value, value, -square));
-        } else if (size != 0 && Double.isFinite(size)) {
-            Dyadic exact = Dyadic.of(value);
-            add(exact.times(exact));
-        } else {
-            add(size);
-        }
-    }
-
     /** Adds everything in another sum, which is left as it was. */
     public void merge(ExactSum other) {
         double otherHigh = other.high;

@@ -162,12 +162,12 @@ public class Numeric<T> extends BuiltIn<T, Numeric.State, T> {
     }
 
     @Override
-    final boolean tryAdd(State state, double value) {
+    public final boolean tryAdd(State state, double value) {
         return state.tryAdd(this, value);
     }
 
     @Override
-    final boolean tryAdd(State state, long value) {
+    public final boolean tryAdd(State state, long value) {
         return state.tryAdd(this, value);
     }
 

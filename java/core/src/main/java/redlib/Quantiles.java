@@ -4,8 +4,6 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -23,6 +21,8 @@ public final class Quantiles extends BuiltIn<Number, Quantiles.State, List<Doubl
     private static final int EXPONENT_BIAS = 1075;
 
     private final double[] quantiles;
+    /** The quantiles, read as the shortest decimals that print them. */
+    private final List<BigDecimal> decimals = new ArrayList<>();
     private final double error;
     /** Each power of two is cut into {@code 2^bits} buckets. */
     private final int bits;
@@ -41,6 +41,7 @@ public final class Quantiles extends BuiltIn<Number, Quantiles.State, List<Doubl
             if (!(quantile >= 0 && quantile <= 1)) {
                 throw new IllegalArgumentException("a quantile must be from 0 to 1, not " + quantile);
             }
+            decimals.add(new BigDecimal(Spec.spell(quantile)));
         }
         if (!(error >= 1e-6 && error <= 0.5)) {
             throw new IllegalArgumentException("error must be from 0.000001 to 0.5, not " + error);
@@ -54,17 +55,13 @@ public final class Quantiles extends BuiltIn<Number, Quantiles.State, List<Doubl
     public static final class State {
         private double least = Double.POSITIVE_INFINITY;
         private double greatest = Double.NEGATIVE_INFINITY;
-        private final Map<Integer, long[]> counts = new HashMap<>();
+        private final Buckets counts = new Buckets();
 
         private State() {}
 
         private void widen(double low, double high) {
             least = Math.min(least, low);
             greatest = Math.max(greatest, high);
-        }
-
-        private void count(int bucket, long more) {
-            counts.computeIfAbsent(bucket, absent -> new long[1])[0] += more;
         }
     }
 
@@ -87,10 +84,22 @@ public final class Quantiles extends BuiltIn<Number, Quantiles.State, List<Doubl
 
     @Override
     State addChecked(State state, Object value) {
-        double number = Values.number(value).doubleValue();
-        state.widen(number, number);
-        state.count(bucket(number), 1);
+        tryAdd(state, Values.number(value).doubleValue());
         return state;
+    }
+
+    @Override
+    public boolean tryAdd(State state, double value) {
+        if (!(state.least < value && value < state.greatest)) {
+            state.widen(value, value);
+        }
+        state.counts.add(bucket(value), 1);
+        return true;
+    }
+
+    @Override
+    public boolean tryAdd(State state, long value) {
+        return tryAdd(state, (double) value);
     }
 
     private int bucket(double value) {
@@ -98,8 +107,9 @@ public final class Quantiles extends BuiltIn<Number, Quantiles.State, List<Doubl
             return 0;
         }
         // Scaling makes a subnormal value normal, so that its leading bits are where the others' are.
-        int lift = Math.abs(value) < Double.MIN_NORMAL ? 64 : 0;
-        long leading = Double.doubleToRawLongBits(Math.scalb(Math.abs(value), lift)) >>> 52 - bits;
+        double size = Math.abs(value);
+        int lift = size < Double.MIN_NORMAL ? 64 : 0;
+        long leading = Double.doubleToRawLongBits(lift == 0 ? size : size * 0x1p64) >>> 52 - bits;
         int bucket = (int) leading + (EXPONENT_BIAS - Double.MAX_EXPONENT - lift << bits);
         return value < 0 ? -bucket : bucket;
     }
@@ -112,27 +122,24 @@ public final class Quantiles extends BuiltIn<Number, Quantiles.State, List<Doubl
     @Override
     public State merge(State first, State second) {
         first.widen(second.least, second.greatest);
-        second.counts.forEach((bucket, count) -> first.count(bucket, count[0]));
+        first.counts.merge(second.counts);
         return first;
     }
 
     @Override
     public List<Double> finish(State state) {
-        if (state.counts.isEmpty()) {
-            throw new EmptyException(this);
-        }
-        List<Integer> buckets = new ArrayList<>(state.counts.keySet());
-        Collections.sort(buckets);
         TreeMap<Long, Integer> byLastRank = new TreeMap<>();
         long total = 0;
-        for (int bucket : buckets) {
-            total += state.counts.get(bucket)[0];
-            byLastRank.put(total, bucket);
+        for (Map.Entry<Integer, Long> bucket : state.counts.toMap().entrySet()) {
+            total += bucket.getValue();
+            byLastRank.put(total, bucket.getKey());
+        }
+        if (total == 0) {
+            throw new EmptyException(this);
         }
         List<Double> estimates = new ArrayList<>();
-        for (double quantile : quantiles) {
-            BigDecimal position = new BigDecimal(Spec.spell(quantile)).multiply(BigDecimal.valueOf(total));
-            long rank = position.setScale(0, RoundingMode.CEILING).longValue();
+        for (BigDecimal quantile : decimals) {
+            long rank = quantile.multiply(BigDecimal.valueOf(total)).setScale(0, RoundingMode.CEILING).longValue();
             double middle = middle(byLastRank.ceilingEntry(rank).getValue());
             estimates.add(rank <= 1 ? state.least
                     : rank == total ? state.greatest : Math.max(state.least, Math.min(state.greatest, middle)));
@@ -142,8 +149,7 @@ public final class Quantiles extends BuiltIn<Number, Quantiles.State, List<Doubl
 
     @Override
     public Object save(State state) {
-        Map<Integer, Long> counts = new HashMap<>();
-        state.counts.forEach((bucket, count) -> counts.put(bucket, count[0]));
+        Map<Integer, Long> counts = state.counts.toMap();
         return counts.isEmpty() ? null : List.of(state.least, state.greatest, counts);
     }
 
@@ -156,7 +162,7 @@ public final class Quantiles extends BuiltIn<Number, Quantiles.State, List<Doubl
             for (Map.Entry<?, ?> entry : Forms.map(form.get(2)).entrySet()) {
                 BigInteger bucket = Forms.integer(entry.getKey());
                 Forms.require(bucket.bitLength() < Integer.SIZE && Forms.count(entry.getValue()) > 0, "a bucket");
-                state.count(bucket.intValue(), Forms.count(entry.getValue()));
+                state.counts.add(bucket.intValue(), Forms.count(entry.getValue()));
             }
         }
         return state;

@@ -47,6 +47,16 @@ public final class SkipNone<V, R> extends BuiltIn<V, Object, R> {
     }
 
     @Override
+    public boolean tryAdd(Object state, double value) {
+        return inner.tryAdd(state, value);
+    }
+
+    @Override
+    public boolean tryAdd(Object state, long value) {
+        return inner.tryAdd(state, value);
+    }
+
+    @Override
     public Object merge(Object first, Object second) {
         return inner.merge(first, second);
     }

@@ -6,6 +6,8 @@ import java.util.List;
 
 /** What {@link Variance} and {@link StandardDeviation} share: exact sums of the values and of their squares. */
 public abstract class Spread extends BuiltIn<Number, Spread.State, Double> {
+    private static final long EXACT_INTEGERS = 1L << 53;
+
     private final int ddof;
     private final boolean root;
 
@@ -18,11 +20,13 @@ public abstract class Spread extends BuiltIn<Number, Spread.State, Double> {
         this.root = root;
     }
 
-    /** A count and the two sums. */
+    /** A count and the sums. */
     public static final class State {
         private long count;
         private final ExactSum sum = new ExactSum();
         private final ExactSum squares = new ExactSum();
+        /** What rounding took from the squares. In the same sum, it would not fit two doubles. */
+        private final ExactSum squareErrors = new ExactSum();
         /** The sums for the values that are no doubles. */
         private Moments others = Moments.ZERO;
 
@@ -33,7 +37,7 @@ public abstract class Spread extends BuiltIn<Number, Spread.State, Double> {
                 return Moments.NOT_FINITE;
             }
             Dyadic first = sum.exact();
-            Dyadic second = squares.exact();
+            Dyadic second = squares.exact().plus(squareErrors.exact());
             int unit = Math.min(0, Math.min(first.exponent, Math.floorDiv(second.exponent, 2)));
             BigInteger denominator = BigInteger.ONE.shiftLeft(-unit);
             return others.plus(new Moments(first.scaledTo(unit), second.scaledTo(2 * unit), denominator));
@@ -58,9 +62,9 @@ public abstract class Spread extends BuiltIn<Number, Spread.State, Double> {
     @Override
     final State addChecked(State state, Object value) {
         Number number = Values.number(value);
-        if (Values.isFloat(number) || Values.isLong(number) && Math.abs(number.doubleValue()) < 0x1p53) {
-            tryAdd(state, number.doubleValue());
-        } else {
+        boolean added = Values.isFloat(number) ? tryAdd(state, number.doubleValue())
+                : Values.isLong(number) && tryAdd(state, number.longValue());
+        if (!added) {
             state.others = state.others.plus(Moments.of(Values.bigDecimal(number)));
             state.count++;
         }
@@ -68,11 +72,23 @@ public abstract class Spread extends BuiltIn<Number, Spread.State, Double> {
     }
 
     @Override
-    final boolean tryAdd(State state, double value) {
+    public final boolean tryAdd(State state, double value) {
         state.sum.add(value);
-        state.squares.addSquare(value);
         state.count++;
+        double size = Math.abs(value);
+        if (size > 0x1p-450 && size < 0x1p500) {
+            double square = value * value;
+            state.squares.add(square);
+            state.squareErrors.add(Math.fma(value, value, -square));
+        } else if (size != 0 && Double.isFinite(size)) {
+            state.squares.add(Dyadic.of(value).times(Dyadic.of(value)));
+        }
         return true;
+    }
+
+    @Override
+    public final boolean tryAdd(State state, long value) {
+        return -EXACT_INTEGERS < value && value < EXACT_INTEGERS && tryAdd(state, (double) value);
     }
 
     @Override
@@ -80,6 +96,7 @@ public abstract class Spread extends BuiltIn<Number, Spread.State, Double> {
         first.count += second.count;
         first.sum.merge(second.sum);
         first.squares.merge(second.squares);
+        first.squareErrors.merge(second.squareErrors);
         first.others = first.others.plus(second.others);
         return first;
     }

@@ -78,7 +78,8 @@ class CatalogueTest {
         List<Object> values = List.of(2.0, 1, 0.0, -0.0, 3L, Long.MAX_VALUE, 1.5f, "a", BigDecimal.TEN, Double.NaN);
         Random random = new Random(1);
         for (String inner : List.of("Sum()", "LongSum()", "DoubleAverage()", "BigDecimalSum()", "Minimum()",
-                "LongMaximum()", "DoubleMinimum()", "DoubleMaximum()", "Count()", "Variance()")) {
+                "LongMaximum()", "DoubleMinimum()", "DoubleMaximum()", "Count()",
+                "SkipNone(Variance())", "Quantiles(0.5)")) {
             for (int round = 0; round < 200; round++) {
                 var reduction = Reductions.parseWide("MapUnion(MapUnion(" + inner + "))");
                 var whole = reduction.accumulator();

@@ -7,13 +7,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** The instance fields of a user's class, by which its objects are copied and compared if it offers no other way. */
-final class Fields {
-    private static final ClassValue<Fields> BY_CLASS = new ClassValue<>() {
+/** A class of the user's, whose objects are copied and compared by their fields if it offers no other way. */
+final class UserClass {
+    private static final ClassValue<UserClass> BY_CLASS = new ClassValue<>() {
         @Override
-        protected Fields computeValue(Class<?> type) {
+        protected UserClass computeValue(Class<?> type) {
             try {
-                return isOpen(type) ? new Fields(type) : null;
+                return isOpen(type) ? new UserClass(type) : null;
             } catch (ReflectiveOperationException cannotBeMade) {
                 return null;
             }
@@ -25,7 +25,7 @@ final class Fields {
     private final boolean isRecord;
     private final Constructor<?> constructor;
 
-    private Fields(Class<?> type) throws ReflectiveOperationException {
+    private UserClass(Class<?> type) throws ReflectiveOperationException {
         for (Class<?> owner = type; !isRoot(owner); owner = owner.getSuperclass()) {
             for (Field field : owner.getDeclaredFields()) {
                 if (!Modifier.isStatic(field.getModifiers())) {
@@ -41,8 +41,8 @@ final class Fields {
         constructor.setAccessible(true);
     }
 
-    /** Returns the fields of the value's class, or null if they are closed to us, as the JDK's are. */
-    static Fields of(Object value) {
+    /** Returns the value's class, or null if its fields are closed to us, as the JDK's are. */
+    static UserClass of(Object value) {
         return value == null ? null : BY_CLASS.get(value.getClass());
     }
 
@@ -51,7 +51,7 @@ final class Fields {
             // Java 11 and --add-opens open the JDK's classes too.
             ClassLoader loader = owner.getClassLoader();
             if (loader == null || loader == ClassLoader.getPlatformClassLoader()
-                    || !owner.getModule().isOpen(owner.getPackageName(), Fields.class.getModule())) {
+                    || !owner.getModule().isOpen(owner.getPackageName(), UserClass.class.getModule())) {
                 return false;
             }
         }
