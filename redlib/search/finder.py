@@ -6,7 +6,6 @@ from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from importlib.util import find_spec
 
 from redlib.search.patterns import Match, Patterns
 from redlib.search.text import plain, readings, without_running_lines
@@ -30,8 +29,6 @@ class Finder:
         regex: bool = False,
         context: int | None = None,
     ) -> None:
-        if find_spec("ahocorasick_rs") is None:
-            raise ImportError("searching PDF files needs: pip install 'redlib-reductions[pdf]'")
         if context is not None and context < 0:
             raise ValueError(f"context cannot be negative, but is {context}")
         self.patterns = [patterns] if isinstance(patterns, str) else list(dict.fromkeys(patterns))

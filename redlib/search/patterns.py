@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from importlib.util import find_spec
 from itertools import accumulate
 from typing import Any
 
@@ -16,6 +17,7 @@ from redlib.search.text import plain, plain_characters, readings
 Match = tuple[int, int, int]
 """A pattern's index, and where its match starts and ends."""
 
+_FEW_NEEDLES = 4
 _SPECIAL = re.compile(r"[][\\.^$*+?{}|()]")
 _TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^]\\])*\]| +|[^\x00-\x7f]", re.DOTALL)
 _PREFIX = re.compile(r"(?:\\b|\^)?([A-Za-z0-9]{2,})(?![?*{])")
@@ -35,7 +37,7 @@ _GREP_SYNTAX = re.compile(r"\\.|\[:[a-z]+:\]", re.DOTALL)
 
 
 class Needles:
-    """Fixed strings, found in one pass by an Aho-Corasick automaton."""
+    """Fixed strings. Many are found in one pass, by an Aho-Corasick automaton."""
 
     def __init__(self, needles: Iterable[tuple[int, str]], ignore_case: bool) -> None:
         self._ignore_case = ignore_case
@@ -49,6 +51,9 @@ class Needles:
 
     @cached_property
     def _automaton(self) -> Any:
+        """None for a few needles, and on a Python for which the library has no wheel yet."""
+        if len(self._needles) <= _FEW_NEEDLES or find_spec("ahocorasick_rs") is None:
+            return None
         from ahocorasick_rs import AhoCorasick
 
         return AhoCorasick(self._needles)
@@ -58,11 +63,20 @@ class Needles:
         if not self._needles:
             return []
         haystack = (text.casefold() if self._ignore_case else text).replace("\n", " ")
-        found = self._automaton.find_matches_as_indexes(haystack, overlapping=True)
+        if self._automaton is None:
+            found = list(self._one_by_one(haystack))
+        else:
+            found = self._automaton.find_matches_as_indexes(haystack, overlapping=True)
         if found and len(haystack) != len(text):  # As when ß becomes ss.
             ends = list(accumulate(len(letter.casefold()) for letter in text))
             found = [(n, bisect_right(ends, a), bisect_right(ends, b - 1) + 1) for n, a, b in found]
         return [(index, start, end) for n, start, end in found for index in self._owners[n]]
+
+    def _one_by_one(self, haystack: str) -> Iterator[Match]:
+        for number, needle in enumerate(self._needles):
+            start = -1
+            while (start := haystack.find(needle, start + 1)) >= 0:
+                yield number, start, start + len(needle)
 
 
 class Patterns:

@@ -148,8 +148,10 @@ def test_matching(pattern, text, options, expected):
     assert count(pattern, text, **options) == expected
 
 
+@pytest.mark.parametrize("few", [0, 10_000], ids=["in one pass", "one by one"])
 @pytest.mark.parametrize("ignore_case", [False, True])
-def test_many_patterns_agree_with_re(ignore_case):
+def test_many_patterns_agree_with_re(ignore_case, few, monkeypatch):
+    monkeypatch.setattr("redlib.search.patterns._FEW_NEEDLES", few)
     rng = random.Random(0)
 
     def word():
