@@ -82,11 +82,14 @@ def test_small_job(race):
     [
         ("lines", 'record.split(";")'),
         ("redlib.Lines(path)", 'record.split(";")'),
-        ('redlib.CsvRows(path, header=["a", "b"])', 'record["a"], record["b"]'),
+        ("redlib.CsvRows(path)", 'record["station"], record["temperature"]'),
     ],
     ids=["list", "Lines", "CsvRows"],
 )
-def test_small_job_as_the_first_call(source, reading, record_property, capsys):
+def test_small_job_as_the_first_call(source, reading, record_property, capsys, tmp_path):
+    path = tmp_path / "weather"
+    header = b"station;temperature\n" if "Csv" in source else b""
+    path.write_bytes(header + data.weather(1000).read_bytes())
     script = f"""if True:
         import sys, time
         import redlib
@@ -95,7 +98,7 @@ def test_small_job_as_the_first_call(source, reading, record_property, capsys):
             station, temperature = {reading}
             yield station, float(temperature)
 
-        path = {str(data.weather(1000))!r}
+        path = {str(path)!r}
         lines = open(path, encoding="utf-8").read().splitlines()
         began = time.perf_counter()
         redlib.Job(readings, redlib.MapUnion(redlib.FloatAverage())).run({source})

@@ -1,7 +1,5 @@
 """What a source is: splits of plain data, read in Python as batches or in Java as chunks."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
@@ -84,7 +82,7 @@ class Source(ABC, Generic[Record]):
     java_reads: bool = False
     """Whether Java parses the input by itself, so that Python's speed does not limit it."""
 
-    def for_run(self) -> Source[Record]:
+    def for_run(self) -> "Source[Record]":
         """This source as it is now. A source of files lists them here, once for a run."""
         return self
 

@@ -1,12 +1,10 @@
 """Turns any file into a stream of UTF-8, the one form that the parsers read."""
 
-from __future__ import annotations
-
 import codecs
 import os
 from collections.abc import Iterator
 from importlib import import_module
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from redlib.sources.base import SourceError
 from redlib.sources.files import File, OpenFile
@@ -42,7 +40,7 @@ class Encoding(NamedTuple):
     errors: str = "strict"
 
     @classmethod
-    def checked(cls, name: str, errors: str) -> Encoding:
+    def checked(cls, name: str, errors: str) -> Self:
         "".encode(name)  # Refuses unknown names, and codecs that are not for text.
         codecs.lookup_error(errors)
         name = codecs.lookup(name).name

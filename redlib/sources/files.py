@@ -3,15 +3,13 @@
 Another kind of storage is a `FileSystem`, registered in `SCHEMES`.
 """
 
-from __future__ import annotations
-
 import errno
 import os
 import stat
 import zlib
 from collections.abc import Iterable, Iterator
 from importlib import import_module
-from typing import BinaryIO, NamedTuple, Protocol
+from typing import BinaryIO, NamedTuple, Protocol, Self
 
 from redlib.sources.base import SourceError
 
@@ -21,7 +19,7 @@ Paths = Path | Iterable[Path]
 SCHEMES = {"hdfs": "redlib.engines.hadoop.hdfs"}
 """From a URL scheme to the module whose `FILE_SYSTEM` serves it."""
 
-MOUNTS: dict[str, FileSystem] = {}
+MOUNTS: dict[str, "FileSystem"] = {}
 """In a cluster's task: what serves each file that the task cannot open by its location."""
 
 _CLUTTER = frozenset({"_SUCCESS", "_temporary", "__MACOSX", "Thumbs.db", "desktop.ini"})
@@ -243,7 +241,7 @@ class OpenFile:
         self.seek(start)
         return self.read(end - start)
 
-    def __enter__(self) -> OpenFile:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:

@@ -15,8 +15,6 @@ from redlib.sources.places import LinePlace
 MAX_RECORD = 64 << 20
 """The most bytes that one record may have."""
 
-_LINE_END = re.compile(rb"\r\n?|\n")
-
 
 class Format(ABC, Generic[Record]):
     """Records in UTF-8 text. Unless a subclass says otherwise, each is one line."""
@@ -52,7 +50,7 @@ class Format(ABC, Generic[Record]):
         """The end of the record that holds byte `target`, given that one begins at `start`."""
         position, window = target, 512
         while data := opened.between(position, position + window + 1):
-            found = _LINE_END.search(data)
+            found = re.search(rb"\r\n?|\n", data)
             if found and found.start() < window:
                 return position + found.end()
             position += min(window, len(data))

@@ -1,7 +1,5 @@
 """The plain-data parts of a split of text files, and how each is read as blocks of records."""
 
-from __future__ import annotations
-
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
@@ -29,7 +27,7 @@ class Block(NamedTuple, Generic[Record]):
     size: int = 0
     """How many bytes of the stored file were used up to get it."""
 
-    def blocks(self) -> Iterator[Block[Record]]:
+    def blocks(self) -> Iterator["Block[Record]"]:
         yield self
 
 

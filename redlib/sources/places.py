@@ -1,7 +1,5 @@
 """Where a record is. Lines are counted only when a message needs the number."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -34,7 +32,7 @@ class LinePlace(NamedTuple):
     lines_before: Callable[[int], int] | None = None
     """Counts the lines above `offset`, if that is a position in decoded text and not on disk."""
 
-    def down(self, lines: int) -> LinePlace:
+    def down(self, lines: int) -> "LinePlace":
         return LinePlace(self.file, self.offset, self.lines + lines, self.lines_before)
 
     @property

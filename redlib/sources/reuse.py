@@ -79,7 +79,7 @@ class Witness(Generic[Record]):
     """
 
     def __init__(self, items: Iterator[Record]) -> None:
-        self._items = items
+        self._items: Iterator[Any] = items
         self._looks: list[Look] = []
         self._rows: list[Any] = []
         self._copies: list[Any] = []
@@ -91,14 +91,14 @@ class Witness(Generic[Record]):
         first = taken[0]
         if type(first) not in _FIXED:
             self._looks.append(Look(first))
-        kind: Any = type(first)
+        kind = type(first)
         if kind not in (dict, list) or len(first) > _MOST_IN_A_ROW:
             return taken + list(islice(self._items, count - 1))
         for item in islice(self._items, count - 1):
             taken.append(item)
             if type(item) is kind:
                 self._rows.append(item)
-                self._copies.append(kind.copy(item))
+                self._copies.append(item.copy())
         return taken
 
     def check(self) -> None:

@@ -1,7 +1,5 @@
 """A split of text files, read as batches for Python or as chunks for Java."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import partial

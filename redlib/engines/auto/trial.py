@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _SPLITS = 128
 """What is left of the split in hand is read by Python, so it should be a small part of the job."""
-_SMALLEST_SPLIT = {"B": 16 << 10, "records": 256}
+_SMALLEST_SPLIT = {"B": 32 << 10, "records": 256}
 _SHORTEST_WINDOW, _LONGEST_WINDOW = 0.0015, 1.0
 _LONGEST_SLICE = 0.05
 _BEYOND_DOUBT_SECONDS = 0.5

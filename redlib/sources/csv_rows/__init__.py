@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal
 
+from redlib.sources.csv_rows.options import Options
 from redlib.sources.csv_rows.row import MissingColumnError, Row
-from redlib.sources.csv_rows.table import Options
 from redlib.sources.csv_rows.unread import UnreadCsv
 from redlib.sources.decoding import Encoding
 from redlib.sources.files import Paths

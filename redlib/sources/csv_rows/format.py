@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise, repeat
 from operator import itemgetter
@@ -22,7 +21,19 @@ from redlib.sources.files import File, OpenFile
 from redlib.sources.formats import Format
 from redlib.sources.places import LinePlace, count_lines
 
-_TOTAL = re.compile(r"\s*((Grand|GRAND) +(?i:total)|Total|TOTAL|Totals|TOTALS|Sum|SUM):?\s*")
+_TOTALS = frozenset(
+    {
+        "Total",
+        "TOTAL",
+        "Totals",
+        "TOTALS",
+        "Sum",
+        "SUM",
+        "Grand total",
+        "Grand Total",
+        "GRAND TOTAL",
+    }
+)
 
 
 class CsvFormat(Format[Row]):
@@ -148,10 +159,12 @@ class CsvFormat(Format[Row]):
         body = tail.rstrip(b" \t\r\n" + self.dialect.delimiter.encode())
         start = super().last_boundary(body)
         line = body[start:].decode("utf-8", "replace")
-        if self.totals == "keep" or not start or not _TOTAL.search(line):
+        if self.totals == "keep" or not start or not any(label in line for label in _TOTALS):
             return 0
         label, *cells = filter(str.strip, next(self.dialect.reader(line, strict=False)))
-        if not (_TOTAL.fullmatch(label) and cells and all(map(is_number, cells))):
+        if not (
+            label.strip().removesuffix(":") in _TOTALS and cells and all(map(is_number, cells))
+        ):
             return 0
         if self.totals == "drop":
             return len(tail) - start

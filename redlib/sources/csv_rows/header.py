@@ -1,10 +1,11 @@
 """Recognises a header that comes again, as it does in files that were joined with `cat`."""
 
-from __future__ import annotations
-
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from redlib.sources.csv_rows.titles import span
+
+_MOST_WORDS = 32
+"""They go to Java with each chunk, and a header may have thousands."""
 
 
 class Header(NamedTuple):
@@ -15,12 +16,12 @@ class Header(NamedTuple):
     """Only a row with one of the words here needs a closer look."""
 
     @classmethod
-    def of(cls, cells: list[str]) -> Header | None:
+    def of(cls, cells: list[str]) -> Self | None:
         """None if a row of data might well read the same, as in a file of one column."""
+        words = {at: cell for at, cell in enumerate(cells[:_MOST_WORDS]) if len(cell.strip()) > 1}
         # Never the first column, to which a joined file's byte order mark sticks.
-        columns = [at for at, cell in enumerate(cells) if at and len(cell) > 1 and cell.strip()]
-        words = frozenset(cell for cell in cells if len(cell) > 1 and cell.strip())
-        return cls(_bare(cells), words, columns[0]) if columns else None
+        column = min(words.keys() - {0}, default=None)
+        return cls(_bare(cells), frozenset(words.values()), column) if column else None
 
     def spellings(self, quote: str | None) -> list[str]:
         """The ways in which a file may hold the words, for Java to hand such rows back."""

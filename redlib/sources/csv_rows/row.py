@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -82,4 +81,6 @@ def column_names(header: Sequence[str]) -> tuple[str, ...]:
 
 
 def _plain(name: object) -> str:
+    import unicodedata
+
     return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())

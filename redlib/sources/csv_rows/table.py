@@ -1,57 +1,18 @@
 """Finds the table in the first lines of a CSV file: its delimiter, its header and its width."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from redlib.sources.base import SourceError
 from redlib.sources.csv_rows.dialect import Dialect, QuotingError
 from redlib.sources.csv_rows.header import Header
+from redlib.sources.csv_rows.options import DELIMITERS, Options
 from redlib.sources.csv_rows.row import column_names
 from redlib.sources.csv_rows.titles import SampleRow, count_titles, looks_like_data, span
 
-DELIMITERS = ",;\t|"
 SAMPLE_ROWS = 64
 MOST_COLUMNS = 250_000
-
-_SEPARATOR_LINE = re.compile(r'"?sep=([\t -~])"?(?:\r|\n|$)', re.IGNORECASE)
-
-
-class Options(NamedTuple):
-    """What the user has said. None leaves it to the file."""
-
-    delimiter: str | None
-    header: bool | tuple[str, ...] | None
-    skip: int | None
-    totals: str | None
-    quote: str | None
-
-    @classmethod
-    def checked(
-        cls,
-        delimiter: str | None,
-        header: bool | Sequence[str] | None,
-        skip: int | None,
-        totals: str | None,
-        quote: str | None,
-    ) -> Options:
-        for name, mark in (("delimiter", delimiter), ("quote", quote)):
-            if mark is not None and not re.fullmatch(r"(?![\w\r\n])[\x01-\x7f]", str(mark)):
-                raise ValueError(f"{name} must be one ASCII mark, such as ';', not {mark!r}")
-        if quote is not None and (quote in (delimiter or DELIMITERS) or quote.isspace()):
-            raise ValueError(f"quote cannot be a delimiter or a space, as {quote!r} is")
-        if header is not None and not isinstance(header, bool):
-            if isinstance(header, str | int) or {type(name) for name in header} != {str}:
-                raise TypeError(f"header must be True, False or a list of names, not {header!r}")
-            header = tuple(header)
-        if skip is not None and (not isinstance(skip, int) or skip < 0):
-            raise ValueError(f"skip must be a number of lines, not {skip!r}")
-        if totals not in (None, "keep", "drop"):
-            raise ValueError(f'totals must be "keep" or "drop", not {totals!r}')
-        return cls(delimiter, header, skip, totals, quote)
 
 
 class Table(NamedTuple):
@@ -90,8 +51,8 @@ def is_blank(cells: list[str]) -> bool:
 def find_table(lines: list[str], options: Options, path: str) -> Table | None:
     """The table that starts in these lines, or None if they have no rows."""
     above = options.skip or 0
-    if options.skip is None and lines and (hint := _SEPARATOR_LINE.match(lines[0])):
-        above, options = 1, options._replace(delimiter=options.delimiter or hint[1])
+    if options.skip is None and lines and (hint := _excels_delimiter(lines[0])):
+        above, options = 1, options._replace(delimiter=options.delimiter or hint)
     lines = lines[above:]
     reading = _best_reading(lines, options, path)
     if not reading.rows:
@@ -128,6 +89,12 @@ def find_table(lines: list[str], options: Options, path: str) -> Table | None:
     named, width = _widths(header, [row.cells for row in rest])
     repeatable = None if options.header else Header.of(header)
     return Table(dialect, column_names(header[:named]), width, above + first.end, repeatable)
+
+
+def _excels_delimiter(line: str) -> str | None:
+    """The delimiter that a first line such as `sep=;` names."""
+    text = line.rstrip("\r\n").strip('"')
+    return text[4] if len(text) == 5 and text.isascii() and text[:4].lower() == "sep=" else None
 
 
 def _best_reading(lines: list[str], options: Options, path: str) -> _Reading:

@@ -1,7 +1,5 @@
 """Tells a header from the titles, comments and export details that people put above it."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from typing import NamedTuple

@@ -6,13 +6,9 @@ from collections.abc import Callable, Iterator
 
 from redlib.sources.base import BadRecord, Batch, SourceError
 from redlib.sources.csv_rows.format import CsvFormat
+from redlib.sources.csv_rows.options import Options
 from redlib.sources.csv_rows.row import Row
-from redlib.sources.csv_rows.table import (
-    SAMPLE_ROWS,
-    Options,
-    Table,
-    find_table,
-)
+from redlib.sources.csv_rows.table import SAMPLE_ROWS, Table, find_table
 from redlib.sources.decoding import BLOCK, Encoding
 from redlib.sources.files import File
 from redlib.sources.formats import Format
