@@ -225,3 +225,14 @@ def test_a_long_job_moves_to_the_jvm_with_every_record_once(kind, jvm_runs, tmp_
         result = Job(number_in, IntegerSum()).run(source, workers=1)
     assert result == sum(range(30_000))
     assert len(jvm_runs) == 1
+
+
+@pytest.mark.parametrize("kind", [list, iter])
+def test_a_pool_that_is_ready_does_not_take_what_a_cold_jvm_would_do_better(
+    kind, jvm_runs, clock, monkeypatch
+):
+    monkeypatch.setattr(processes, "is_warm", lambda workers: True)
+    monkeypatch.setattr(Jvm, "startup_seconds", lambda engine, run: 0.8)
+    clock.cost = lambda record: 2e-4
+    assert Job(number_in, IntegerSum()).run(kind(["1"] * 30_000), workers=2) == 30_000
+    assert len(jvm_runs) == 1

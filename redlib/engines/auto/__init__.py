@@ -58,12 +58,13 @@ def _fold_until_jvm_pays(run: Run, jvm: JvmCandidate | None) -> bool:
     """Fold here, and then on a pool if that pays. Stop and return True if the JVM pays more."""
     trial, pool = Trial(run), PoolCandidate(run)
     for forecast in trial.forecasts():
-        on_jvm = jvm.seconds(forecast, trial) if jvm else float("inf")
         on_pool = pool.seconds(forecast, trial)
-        if min(on_jvm, on_pool) <= forecast.to_beat:
-            trial.end(recut=on_pool < on_jvm)
-            if on_jvm <= on_pool:
-                return True
+        if jvm and jvm.seconds(forecast, trial) <= min(on_pool, forecast.to_beat):
+            trial.end(recut=False)
+            return True
+        # There is no way on from a pool, so it waits while the JVM may yet prove better.
+        if on_pool <= forecast.to_beat and not (jvm and jvm.may_beat(on_pool, forecast, trial)):
+            trial.end(recut=True)
             pool.fold()
             break
     return False

@@ -78,6 +78,11 @@ class JvmCandidate:
             feeding = forecast.seconds - forecast.mapping * (1 - trial.marshalling_share())
         return startup + max(feeding, forecast.seconds / _COMPILED_SPEED_UP)
 
+    def may_beat(self, seconds: float, forecast: Forecast, trial: Trial) -> bool:
+        """Whether it would, if the forecast were sure, or an input of unknown size went on."""
+        paid = inf if self._run.source.size() is None else forecast.spent_before
+        return self.seconds(forecast._replace(timed=inf, spent_before=paid), trial) < seconds
+
     def start(self) -> bool:
         """Whether the JVM came up and has the mapper's class."""
         with suppress(EngineError):
