@@ -33,6 +33,17 @@ def readings():
     return [(random.choice(keys), round(random.gauss(15, 10), 1)) for _ in range(SIZE)]
 
 
+@pytest.fixture(scope="module")
+def new_keys():
+    return [(f"key{number}", number / 10) for number in range(SIZE // 5)]
+
+
+@pytest.fixture(scope="module")
+def postings():
+    random = Random(3)
+    return [(f"word{random.randrange(2000)}", {number // 200}) for number in range(SIZE)]
+
+
 def shared_mean():
     means = Reducible(MapUnion(FloatAverage()))
     return means.add, means.reduce
@@ -74,6 +85,38 @@ def test_add(race, readings, entrant, make, threads):
     race(f"add, mean by key, {threads} thread(s)", entrant, run)
 
 
+def shared_index():
+    index = Reducible(MapUnion(SetUnion()))
+    return index.add, index.reduce
+
+
+def locked_index():
+    lock, index = threading.Lock(), defaultdict(set)
+
+    def add(word, documents):
+        with lock:
+            index[word] |= documents
+
+    return add, lambda: index
+
+
+def add_each(make, pairs):
+    add, result = make()
+    for key, value in pairs:
+        add(key, value)
+    return result()
+
+
+@pytest.mark.parametrize(("entrant", "make"), [("redlib", shared_index), ("lock", locked_index)])
+def test_add_sets(race, postings, entrant, make):
+    race("add, set union by key", entrant, lambda: add_each(make, postings))
+
+
+@pytest.mark.parametrize(("entrant", "make"), [("redlib", shared_mean), ("lock", locked_mean)])
+def test_add_new_keys(race, new_keys, entrant, make):
+    race("add, mean of 100,000 keys that each come once", entrant, lambda: add_each(make, new_keys))
+
+
 def counter_update(maps):
     total = Counter()
     for counts in maps:
@@ -113,10 +156,9 @@ def test_mean_of_pairs(race, readings, entrant):
 
 
 @pytest.mark.parametrize("entrant", ["redlib", "loop"])
-def test_mean_of_new_keys(race, entrant):
-    pairs = [(f"key{number}", number / 10) for number in range(SIZE // 5)]
+def test_mean_of_new_keys(race, new_keys, entrant):
     function = {"redlib": MapUnion(FloatAverage()).reduce_all, "loop": mean_loop}[entrant]
-    race("mean of 100,000 keys that each come once", entrant, lambda: function(pairs))
+    race("mean of 100,000 keys that each come once", entrant, lambda: function(new_keys))
 
 
 def summary_loop(pairs):
@@ -205,11 +247,9 @@ def index_loop(pairs):
 
 
 @pytest.mark.parametrize("entrant", ["redlib", "loop"])
-def test_set_union_by_key(race, entrant):
-    random = Random(3)
-    pairs = [(f"word{random.randrange(2000)}", {number // 200}) for number in range(SIZE)]
+def test_set_union_by_key(race, postings, entrant):
     function = {"redlib": MapUnion(SetUnion()).reduce_all, "loop": index_loop}[entrant]
-    race("set union by key", entrant, lambda: function(pairs))
+    race("set union by key", entrant, lambda: function(postings))
 
 
 def graph_loop(edges):

@@ -127,25 +127,24 @@ class Tally:
         Their values are gathered by key with no check at all, and checked as they are folded.
         """
         waiting: defaultdict[Any, list[Any]] = defaultdict(list)
-        rest: Iterable[Any] = values
+        rest: Iterable[Any] = ()
         stride, gathered = _STRIDE, 0
         for item in values:
-            if (type(item) is not dict and type(item) not in DICTS) or (
-                size := len(item)
-            ) > _FEW_KEYS:
+            if type(item) is not dict and type(item) not in DICTS:
                 rest = chain([item], values)
                 break
-            for key, value in item.items():
-                waiting[key].append(value)
-            stride -= size
+            stride -= len(item)
             if stride < 0:
-                if len(waiting) > _FEW_KEYS:
+                if len(waiting) + len(item) > _FEW_KEYS:
+                    rest = chain([item], values)
                     break
                 stride, gathered = _STRIDE, gathered + _STRIDE - stride
                 if gathered > room_for(len(waiting)):
                     self.reduction.add_unchecked(self.state, waiting)
                     waiting.clear()
                     gathered = 0
+            for key, value in item.items():
+                waiting[key].append(value)
         self.reduction.add_unchecked(self.state, waiting)
         return rest
 
@@ -221,7 +220,9 @@ def pieces(values: Any) -> Iterator[list[Any]]:
     if is_flat(values):
         for start in range(0, len(values), _SLICE):
             piece = values[start : start + _SLICE]
-            yield piece.tolist() if hasattr(piece, "tolist") else list(piece)
+            if type(piece) is not list:
+                piece = piece.tolist() if hasattr(piece, "tolist") else list(piece)
+            yield piece
     else:
         remaining = iter(values)
         while piece := list(islice(remaining, _SLICE)):

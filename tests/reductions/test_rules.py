@@ -342,6 +342,11 @@ def test_reductions_are_immutable():
         MapUnion(Minimum()).inner = Sum()
 
 
+def test_a_float_product_does_not_overflow_on_the_way():
+    for order in itertools.permutations([1e200, 1e200, 1e-200, 1e-200]):
+        assert redlib.FloatMultiplication().reduce_all(order) == pytest.approx(1, rel=1e-15)
+
+
 def test_a_large_product_of_integers():
     assert redlib.LongMultiplication().reduce_all(range(1, 3000)) == math.factorial(2999)
 
