@@ -7,7 +7,13 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import (
+    AbstractContextManager,
+    contextmanager,
+    nullcontext,
+    redirect_stdout,
+    suppress,
+)
 from typing import TextIO
 
 from redlib.cli.messages import CommandError
@@ -31,6 +37,20 @@ def destination(path: str | None = None) -> Iterator[TextIO]:
             file.flush()
     except OSError as error:  # It names a draft, or no file at all.
         raise OSError(error.errno, error.strerror, path or "standard output") from error
+
+
+@contextmanager
+def printing_aside() -> Iterator[None]:
+    """Sends what the user's code prints to standard error, also from processes that start now."""
+    sys.stdout.flush()
+    kept = os.dup(1)
+    try:
+        os.dup2(2, 1)
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)
 
 
 def _opened(path: str | None) -> AbstractContextManager[TextIO]:

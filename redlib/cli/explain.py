@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import redirect_stdout
 
 from redlib.cli import inputs, jobs
-from redlib.cli.destination import destination
+from redlib.cli.destination import destination, printing_aside
 from redlib.cli.messages import CommandError, printable
 
 
@@ -19,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> None:
     engine = "jvm" if arguments.java else arguments.engine
-    with redirect_stdout(sys.stderr):
+    with printing_aside():
         job = jobs.load_job(arguments)
         source = inputs.open_source(arguments)
         explanation = job.explain(source, engine=engine, workers=arguments.workers)

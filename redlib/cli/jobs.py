@@ -81,7 +81,7 @@ def _run_file(path: str) -> dict[str, Any]:
     except SyntaxError as error:
         where = f"{error.filename if error.filename != location else path}, line {error.lineno}"
         raise CommandError(f"{where}: SyntaxError: {error.msg}") from error
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == location]
         where = path + "".join(lines[-1:])

@@ -6,12 +6,11 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from contextlib import redirect_stdout
 from pathlib import Path
 
 from redlib import cli
 from redlib.cli import jobs
-from redlib.cli.destination import destination
+from redlib.cli.destination import destination, printing_aside
 from redlib.cli.messages import CommandError, printable
 from redlib.cli.tables import Shape
 from redlib.compiler.java.names import camel_case
@@ -36,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> None:
-    with redirect_stdout(sys.stderr):
+    with printing_aside():
         files = _files(arguments)
     paths = {Path(arguments.output, name): data for name, data in files.items()}
     for path in paths:

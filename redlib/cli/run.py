@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import redirect_stdout
 from typing import Any
 
 from redlib.cli import inputs, jobs, output
-from redlib.cli.destination import check_destination
+from redlib.cli.destination import check_destination, printing_aside
 from redlib.cli.messages import describe, warn
 from redlib.cli.tables import Shape
 from redlib.job import JobError
@@ -28,7 +26,7 @@ def execute(arguments: Namespace) -> None:
         warn(f"left out {describe(error, arguments)}")
 
     check_destination(arguments.output)
-    with redirect_stdout(sys.stderr):  # What the user's code prints is not part of the result.
+    with printing_aside():
         job: Any = jobs.load_job(arguments)
         result = job.run(
             inputs.open_source(arguments),

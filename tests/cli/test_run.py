@@ -68,6 +68,7 @@ def test_a_file_is_written_whole_or_not_at_all(redlib):
         ("jobs.py:other words.txt", "use jobs.py:job or jobs.py:sales"),
         ("empty.py words.txt", "defines no job"),
         ("broken.py words.txt", "broken.py, line 2: ZeroDivisionError"),
+        ("script.py words.txt", "script.py, line 1: SystemExit"),
         ("words.txt words.txt", "words.txt, line 1: SyntaxError"),
         ("jobs.py words.txt sales.csv", "--as"),
         ("jobs.py words.txt --skip 1", "--skip does not apply"),
@@ -80,6 +81,7 @@ def test_a_file_is_written_whole_or_not_at_all(redlib):
 )
 def test_an_error_is_one_line_and_a_failing_status(redlib, arguments, message):
     Path("empty.py").touch()
+    Path("script.py").write_text("raise SystemExit(0)")
     Path("broken.py").write_text("\n1 / 0")
     Path("bad.csv").write_text("city;price\nEly;1\nEly;1,5\n")
     Path("latin.txt").write_bytes(b"caf\xe9")
@@ -102,6 +104,14 @@ def test_explain(redlib):
     status, _, err = redlib("explain", "odd.py", "words.txt", "--java")
     assert status == 1
     assert "odd.py" in err
+
+
+def test_what_a_worker_prints_is_not_in_the_result(redlib):
+    Path("loud.py").write_text("from redlib import *\njob = Job(lambda x: print(x) or 1, Sum())")
+    command = [*COMMAND, "run", "loud.py", "words.txt", "--engine", "processes", "--workers", "1"]
+    done = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True)
+    assert done.stdout == "2\n"
+    assert "to be or" in done.stderr
 
 
 def test_standard_input_and_a_closed_pipe(redlib):
