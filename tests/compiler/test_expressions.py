@@ -108,8 +108,8 @@ path.splitext(l), path.basename(l), path.dirname(l)
 """
 
 
-def cases():
-    return [each.strip() for line in EXPRESSIONS.split("\n") for each in line.split(" ; ") if each]
+def cases(listing):
+    return [each.strip() for line in listing.split("\n") for each in line.split(" ; ") if each]
 
 
 def check(expression):
@@ -138,6 +138,6 @@ def _would_exhaust(expression, row):
     return makes_many and any(type(value) is int and abs(value) > 10**6 for value in row)
 
 
-@pytest.mark.parametrize("expression", cases())
+@pytest.mark.parametrize("expression", cases(EXPRESSIONS))
 def test_an_expression_means_what_it_does_in_python(expression):
     check(expression)

@@ -5,6 +5,7 @@ import json
 import os
 import time
 from collections import defaultdict, namedtuple
+from datetime import date
 
 import numpy as np
 import pytest
@@ -20,6 +21,7 @@ NAMES = {
     "MIXED": {1, "a"},
     "BYTES": np.zeros(3, np.uint8),
     "FLOATS": np.zeros(3),
+    "DAY": date(2024, 1, 31),
     "json": json,
     "time": time,
 }
@@ -47,6 +49,9 @@ REFUSED = [
     ("yield line, FLOATS - 1", "FLOATS - 1", "whole arrays"),
     ("yield line, 10 ** 30", "10 ** 30", "64 bits"),
     ("yield f'{len(line):,}', 1", None, "format ','"),
+    ("yield '%3d' % DAY, 1", "'%3d' % DAY", "takes a number"),
+    ("yield DAY - DAY, 1", None, "total_seconds"),
+    ("yield DAY.strftime('%c'), 1", "DAY.strftime('%c')", "these are: %Y"),
     ("yield line, line", "yield line, line", "does not take this"),
     ("yield line, 1, 2", "yield line, 1, 2", "takes (key, value)"),
     ("yield 1, 1; yield 1.0, 1", "yield 1.0, 1", "cannot share"),

@@ -9,7 +9,6 @@ from itertools import count
 from string import Formatter
 
 from redlib.compiler.ir.nodes import Const, Expr
-from redlib.compiler.ir.types import TEXT
 from redlib.compiler.python.comparisons import is_none
 from redlib.compiler.python.conversions import as_float, constant, expect, present, spread
 from redlib.compiler.python.flow import Flow
@@ -128,12 +127,13 @@ def percent(flow: Flow, template: Value, operand: Value) -> Value:
     pieces: list[Expr] = [const(first)]
     for left, zero, width, places, code, literal in fields:
         value = const("%") if code == "%" else values.pop(0)
-        if code == "d" and (kind_of(value := present(flow, value))) in NUMERIC:
-            value = to_int(flow, value)
-        elif code in "s%":
+        if code in "s%":
             value, code, zero = to_text(flow, value), "s", ""
+        elif kind_of(value := present(flow, value)) not in NUMERIC:
+            raise UnsupportedError(f"%{code} takes a number, not {describe(value)}")
+        elif code == "d":
+            value = to_int(flow, value)
         side = "<" if left else zero or ">"
         pieces += [formatted(flow, value, const(f"{side}{width or ''}{places or ''}{code}"))]
         pieces.append(const(literal))
-    assert all(piece.type == TEXT for piece in pieces)
     return joined(flow, pieces)
