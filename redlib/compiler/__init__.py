@@ -47,9 +47,10 @@ def compile_mapper(
     if not aggregation.portable:
         raise CompileError(f"{reduction!r} is written in Python; compiled jobs need the built-ins")
     try:
-        module = lower_mapper(mapper, aggregation, examples)
+        has_python = target != "standalone"
+        module = lower_mapper(mapper, aggregation, examples, has_python)
         module.body = tidy(module.body)
-        calls_libm = target != "standalone" and match_python(module, is_local=target == "local")
+        calls_libm = has_python and match_python(module, is_local=target == "local")
         name, source = print_java(module)
     except (TooLargeError, RecursionError):
         raise CompileError(

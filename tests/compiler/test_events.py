@@ -1,15 +1,17 @@
 """Mappers over events of several shapes: `match`, `json.loads` and classes of the user's own."""
 
 import json
+import logging
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pytest
 
-from redlib import MapUnion, Sum
+from redlib import Job, MapUnion, Sum
 from redlib.compiler import CompileError, compile_mapper
-from tests.compiler.harness import assert_same, compare
+from tests.compiler.harness import assert_same, compare, define
 
 SUMS = MapUnion(Sum())
 EVENTS = [
@@ -171,3 +173,43 @@ class Derived(Fresh):
 def test_a_dataclass_that_does_more_than_hold_its_arguments_is_refused(cls):
     with pytest.raises(CompileError, match="is not compiled"):
         compile_mapper(lambda n: cls(n).n, Sum(), [1])
+
+
+def test_a_handler_that_logs_is_run_by_python(caplog):
+    def mapper(line):
+        try:
+            yield "sum", int(line)
+        except ValueError as error:
+            log.warning("%s", error)
+
+    log = logging.getLogger("events")
+    assert Job(mapper, SUMS).run(["1", "x", "2"], engine="jvm") == {"sum": 3}
+    assert caplog.messages == ["invalid literal for int() with base 10: 'x'"]
+    with pytest.raises(CompileError, match="exception"):
+        compile_mapper(mapper, SUMS, ["1"], "standalone")
+
+
+@pytest.mark.parametrize("handler", ["print(line); SEEN.append(line)", "print(SEEN.pop())"])
+def test_a_handler_cannot_hide_a_change_behind_a_print(handler):
+    source = f"def mapper(line):\n try: return int(line) + len(SEEN)\n except ValueError: {handler}"
+    with pytest.raises(CompileError, match="cannot change"):
+        compile_mapper(define(source, SEEN=["a"]), Sum(), ["1"])
+
+
+def test_suppress_and_a_message_with_names_in_it():
+    def second(words, line):
+        if len(words) < 2:
+            raise ValueError(f"too few words in {line!r}")
+        return words[1]
+
+    def mapper(line):
+        with suppress(ValueError, KeyError):
+            yield "before", 1
+            yield "count", int(second(line.split(), line))
+
+    assert_same(mapper, SUMS, LINES)
+
+
+def test_a_captured_dict_of_patterns():
+    rules = {"digit": re.compile(r"\d"), "go": re.compile("^GO", re.IGNORECASE)}
+    assert_same(lambda line: ((n, 1) for n, p in rules.items() if p.search(line)), SUMS, LINES)

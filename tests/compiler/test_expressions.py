@@ -101,6 +101,9 @@ sorted(dict.fromkeys(s)) ; list(dict(a=i, c=j).values())
 s.translate(str.maketrans("aé", "🙂b", ", ")) ; bisect.bisect(u, i), bisect.bisect_left(u, x)
 list(itertools.product(u, w)) ; list(itertools.product(u, repeat=2)) ; round(abs(Decimal(d)), k)
 Decimal(d).quantize(Decimal("0.1"), ROUND_HALF_UP) ; (Decimal(d) + 3).quantize(Decimal(e))
+list(zip(*[u[z:] for z in range(k)])) ; list(zip(*s.split())) ; list(zip(*(u, s)))
+list(itertools.chain.from_iterable([u, v])) ; (z := list(u)).remove(i) or z
+((z := Counter(u)).update(v) or z).most_common()
 tuple(urlsplit(l)) ; tuple(urlparse(l)) ; urlsplit(l).hostname ; urlparse(l).port
 unquote(l), unquote_plus(l) ; parse_qs(urlsplit(l).query).get("q") ; parse_qsl(l, True)
 path.splitext(l), path.basename(l), path.dirname(l)

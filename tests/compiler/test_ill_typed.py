@@ -30,7 +30,9 @@ def check(seed):
     lines = ["index, n, text, fields, row = record", *lines, f"yield index, ({expression})"]
     source = "def mapper(record):\n" + "".join(f"    {line}\n" for line in lines)
     print(source)
-    mapper = define(source, **NAMES, ARRAY=np.array([1.0, 2.0]), THING=object(), DAY=date(2024, 1, 2))
+    mapper = define(
+        source, **NAMES, ARRAY=np.array([1.0, 2.0]), THING=object(), DAY=date(2024, 1, 2)
+    )
     try:
         compare(mapper, MapUnion(SkipNone(Maximum())), RECORDS)
     except CompileError:

@@ -133,13 +133,13 @@ def test_times_as_keys_and_values(reduction):
 @pytest.mark.skipif(not hasattr(time, "tzset"), reason="the zone cannot be changed here")
 def test_local_time_is_compiled_only_where_it_is_utc():
     def mapper(seconds):
-        return seconds, datetime.fromtimestamp(seconds).timestamp()
+        return seconds, (datetime.fromtimestamp(seconds).timestamp(), date.fromtimestamp(seconds))
 
     try:
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("TZ", "UTC")
             time.tzset()
-            assert_same(mapper, MAXIMA, [0.0000005, 1.0000015, -1.25, 1.7e9 + 0.1])
+            assert_same(mapper, MAXIMA, [0.0000005, 1.0000015, -1.25, -1e-8, 1.7e9 + 0.1])
             patch.setenv("TZ", "GMT0BST")
             time.tzset()
             with pytest.raises(CompileError, match="local time zone"):

@@ -43,6 +43,7 @@ class Facts:
     """What later code has shown about earlier code. Types only grow, so restarts come to an end."""
 
     examples: Collection[Any]
+    has_python: bool
     record: Type | None = None
     documents: dict[Hashable, Type] = field(default_factory=dict)
     """The type of the JSON that is loaded at each place."""

@@ -10,7 +10,7 @@ from functools import partial
 from redlib.compiler.errors import CompileError
 from redlib.compiler.ir.nodes import Expr
 from redlib.compiler.ir.types import TRUTH, Match, without_none
-from redlib.compiler.python import comparisons, operators, sequences, tables
+from redlib.compiler.python import comparisons, operators, prelude, sequences, tables
 from redlib.compiler.python.builder import Restart
 from redlib.compiler.python.captured import capture
 from redlib.compiler.python.comparisons import both, either, negate, truth
@@ -24,6 +24,7 @@ from redlib.compiler.python.numbers import unary
 from redlib.compiler.python.source import Function
 from redlib.compiler.python.values import (
     Items,
+    Known,
     UnsupportedError,
     Unusable,
     Value,
@@ -244,6 +245,11 @@ class Expressions:
                 )
         else:
             function = self.value(node.func)
+        match node:
+            case ast.Call(args=[ast.Starred(rows)], keywords=[]) if function == Known(zip):
+                if not isinstance(given := self.value(rows), Items) or given.origins:
+                    return self.flow.invoke(prelude.transpose, given)
+                return self.flow.invoke(function, *given.values)
         args = self._fixed(node.args)
         keywords = {each.arg: self.value(each.value) for each in node.keywords if each.arg}
         if args is None or len(keywords) < len(node.keywords):

@@ -47,6 +47,7 @@ from redlib.compiler.python.values import (
 )
 
 _LONGEST_UNROLLED = 4
+_ORDERED = (list, tuple, *(type(getattr({}, part)()) for part in ("keys", "values", "items")))
 _USED = Unusable("an iterator can be used only once in compiled code; keep its items in a list")
 
 
@@ -101,7 +102,7 @@ def unrolled(flow: Flow, value: Value) -> tuple[Value, ...] | None:
     if isinstance(value, Known) or (
         flow.unrolls_names and isinstance(value, Captured) and parts(value.type) == (TEXT,)
     ):
-        if type(value.value) in (list, tuple) and len(value.value) <= 2 * LONGEST_TUPLE:
+        if type(value.value) in _ORDERED and len(value.value) <= 2 * LONGEST_TUPLE:
             return tuple(capture(flow, item, value.name) for item in value.value)
         if isinstance(value, Known):
             raise why_not_data(value)

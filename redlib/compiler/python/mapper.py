@@ -21,16 +21,20 @@ MAX_RESTARTS = 100
 
 
 def lower_mapper(
-    mapper: Callable[..., Any], reduction: Reduction, examples: Collection[Any]
+    mapper: Callable[..., Any],
+    reduction: Reduction,
+    examples: Collection[Any],
+    has_python: bool = False,
 ) -> Module:
-    facts = Facts(examples)
+    """`has_python` says that a record which is handed back will be mapped, and not fail the job."""
+    facts = Facts(examples, has_python)
     try:
         return _lower_until_settled(mapper, reduction, facts)
     except CompileError:
         if not any(type(value) is bool for value, _ in facts.captured.values()):
             raise
     # The refusal may lie behind a setting that is off, as in `if VERBOSE: print(line)`.
-    return _lower_until_settled(mapper, reduction, Facts(examples, fixes_flags=True))
+    return _lower_until_settled(mapper, reduction, Facts(examples, has_python, fixes_flags=True))
 
 
 def _lower_until_settled(mapper: Callable[..., Any], reduction: Reduction, facts: Facts) -> Module:

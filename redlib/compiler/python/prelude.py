@@ -155,6 +155,27 @@ def chain(*iterables: Any) -> Any:
     return (item for items in iterables for item in items)
 
 
+@function(itertools.chain.from_iterable)
+def flatten(iterables: Any, /) -> Any:
+    return (item for items in iterables for item in items)
+
+
+def transpose(sequences: Any) -> Any:
+    """`zip(*sequences)`."""
+    rows = list(sequences)
+    for row in rows:
+        if not isinstance(row, list | tuple | str):
+            fail("zip(*...) is compiled for lists, tuples and text")
+    return columns_of(rows)
+
+
+def columns_of(rows: Any) -> Any:
+    at = 0
+    while rows and all(at < len(row) for row in rows):
+        yield tuple(row[at] for row in rows)
+        at += 1
+
+
 @function(itertools.pairwise)
 def pairwise(items: Any, /) -> Any:
     items = list(items)
@@ -241,6 +262,11 @@ def index(items: Any, wanted: Any, /) -> Any:
         if same_item(wanted, item):
             return at
     raise ValueError
+
+
+@method("list", "remove")
+def remove(items: Any, wanted: Any, /) -> None:
+    items.pop(items.index(wanted))
 
 
 def count_into(counts: Any, items: Any) -> None:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import sys
 from functools import partial
 
 from redlib.compiler.errors import CompileError
-from redlib.compiler.ir.nodes import EXCEPTIONS, Refuse, Stmt, Try
+from redlib.compiler.ir.nodes import Refuse
 from redlib.compiler.python import operators
 from redlib.compiler.python.builder import DeadEnd
 from redlib.compiler.python.captured import attribute_of
 from redlib.compiler.python.conversions import held
+from redlib.compiler.python.exceptions import Clause, attempt, throw
 from redlib.compiler.python.expressions import Expressions, binary_name
 from redlib.compiler.python.flow import Meeting
 from redlib.compiler.python.iteration import iterate
@@ -19,7 +21,6 @@ from redlib.compiler.python.matching import match_pattern
 from redlib.compiler.python.source import bound_names, own_nodes
 from redlib.compiler.python.values import (
     Consumer,
-    Items,
     Known,
     UnsupportedError,
     Unusable,
@@ -28,7 +29,6 @@ from redlib.compiler.python.values import (
 )
 
 _INSTEAD: dict[type[ast.stmt], str] = {
-    ast.With: "'with' is not compiled; open files before the job, and capture what they hold",
     ast.Delete: "'del' is not compiled; build a new container without the item",
     ast.ClassDef: "a class cannot be defined in compiled code; use a tuple",
 }
@@ -124,7 +124,7 @@ class Statements(Expressions):
     def _Match(self, node: ast.Match) -> None:
         flow, subject = self.flow, held(self.flow, self.value(node.subject))
 
-        def attempt(case: ast.match_case, end: Meeting, mismatch: Meeting) -> None:
+        def write_case(case: ast.match_case, end: Meeting, mismatch: Meeting) -> None:
             for name, value in match_pattern(self, case.pattern, subject, mismatch):
                 flow.assign(self.scope.key(name), value)
             if case.guard:
@@ -134,7 +134,7 @@ class Statements(Expressions):
 
         def write(end: Meeting) -> None:
             for case in node.cases:
-                flow.region("case", partial(attempt, case, end))
+                flow.region("case", partial(write_case, case, end))
 
         flow.region("match", write)
 
@@ -143,13 +143,7 @@ class Statements(Expressions):
             self.flow.call("require", self.condition(node.test))
 
     def _Raise(self, node: ast.Raise) -> None:
-        match node.exc:
-            case (ast.Name() as cls) | ast.Call(ast.Name() as cls, [] | [ast.Constant()], []):
-                if self.flow.handlers and node.cause is None:
-                    known = self.value(cls)
-                    if isinstance(known, Known) and known.value in EXCEPTIONS:
-                        self.flow.throw(known.value)
-        self.flow.hand_back()
+        throw(self, node)
 
     def _Break(self, node: ast.Break) -> None:
         self.flow.jump(self.frame.loops[-1][0])
@@ -207,53 +201,18 @@ class Statements(Expressions):
     def _Try(self, node: ast.Try) -> None:
         if node.finalbody:
             raise UnsupportedError("'finally' is not compiled; put its statements after the try")
-        flow = self.flow
+        clauses = [Clause([h.type] if h.type else None, h.name, h.body) for h in node.handlers]
+        attempt(self, node.body, clauses, node.orelse)
 
-        def write(end: Meeting) -> None:
-            caught, passed = flow.meeting("caught"), flow.meeting("passed")
-            flow.handlers.append(caught)
-            try:
-                body = flow.leading_to(passed, partial(self.run, node.body))
-            finally:
-                flow.handlers.pop()
-            flow.emit(Try(body, self._handlers(node, caught, end)))
-            flow.settle(passed)
-            self.run(node.orelse)
-
-        flow.region("attempt", write)
-
-    def _handlers(
-        self, node: ast.Try, caught: Meeting, end: Meeting
-    ) -> list[tuple[tuple[type[Exception], ...], list[Stmt]]]:
-        flow = self.flow
-        if not flow.is_reached(caught):
-            return []
-        flow.settle(caught)
-        env, left, handlers = flow.env, list(EXCEPTIONS), []
-
-        def write(handler: ast.ExceptHandler) -> None:
-            if handler.name:
-                reason = "compiled code cannot look at an exception; leave out the 'as'"
-                flow.bind(self.scope.key(handler.name), Unusable(reason))
-            self.run(handler.body)
-            flow.jump(end)
-
-        for handler in node.handlers:
-            flow.env = dict(env)
-            classes = self._classes(handler.type) if handler.type else (Exception,)
-            if taken := tuple(each for each in left if issubclass(each, classes)):
-                left = [each for each in left if each not in taken]
-                handlers.append((taken, flow.nested(partial(write, handler))))
-        return handlers
-
-    def _classes(self, node: ast.expr) -> tuple[type, ...]:
-        value = self.value(node)
-        options = value.values if isinstance(value, Items) else (value,)
-        known = [option.value for option in options if isinstance(option, Known)]
-        classes = tuple(c for c in known if isinstance(c, type) and issubclass(c, BaseException))
-        if len(classes) < len(options):
-            raise UnsupportedError("'except' takes classes of exception")
-        return classes
+    def _With(self, node: ast.With) -> None:
+        match node.items:
+            case [ast.withitem(ast.Call(function, classes, []), None)]:
+                if self.value(function) == Known(contextlib.suppress):
+                    return attempt(self, node.body, [Clause(classes, None, [])], [])
+        raise UnsupportedError(
+            "'with' is compiled only for suppress(); open files before the job, and capture what "
+            "they hold"
+        )
 
 
 def _module(name: str) -> Known:

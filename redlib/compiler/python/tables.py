@@ -112,20 +112,26 @@ def default_dict(flow: Flow, factory: Value, /) -> Value:
 
 @function(Counter)
 def counter(flow: Flow, iterable: Value = _EMPTY, /) -> Value:
+    _count_into(flow, table := new_table(flow, default=Counter), iterable)
+    return table
+
+
+def _count_into(flow: Flow, counts: Expr, iterable: Value) -> Value:
     from redlib.compiler.python.prelude import count_into
 
-    if kind_of(iterable := plain(flow, iterable)) == "dict":
+    if kind_of(iterable := plain(flow, iterable)) == "dict" or isinstance(iterable, Known):
         raise UnsupportedError("a compiled Counter takes the items to count, not a mapping")
-    flow.invoke(count_into, table := new_table(flow, default=Counter), iterable)
-    return table
+    return flow.invoke(count_into, counts, iterable)
 
 
 @method("set", "update")
 @method("dict", "update")
 def update(flow: Flow, table: Value, source: Value = _EMPTY, /, **entries: Value) -> Value:
     table, type = _table(flow, table)
-    if type.default is Counter or (entries and type.value is None):
+    if entries and (type.default is Counter or type.value is None):
         raise UnsupportedError("this update() is not compiled; write a loop")
+    if type.default is Counter:
+        return _count_into(flow, table, source)
     if type.value and kind_of(source := plain(flow, source)) == "dict":
         source = TableView(_table(flow, source)[0], "items")
     filled(flow, table, partial(iterate, flow, source))
@@ -283,6 +289,8 @@ def _inserted(flow: Flow, table: Value, key: Value, value: Value) -> Value:
 
 
 def _view(part: str, flow: Flow, mapping: Value, /) -> Value:
+    if isinstance(mapping, Known):
+        return Known(getattr(mapping.value, part)(), mapping.name)
     return TableView(flow.hold(_table(flow, mapping)[0]), part)
 
 

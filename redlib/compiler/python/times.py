@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
@@ -92,6 +93,12 @@ def from_timestamp(flow: Flow, timestamp: Value, tz: Value = NO_VALUE) -> Expr:
         raise UnsupportedError("a timestamp is an int or a float")
     utc = flow.call("time.of_timestamp", as_float(flow, timestamp))
     return flow.call("time.with_zone" if tz == NO_VALUE else "time.in_zone", utc, _zone(tz))
+
+
+@function(date.fromtimestamp)
+def date_from_timestamp(flow: Flow, timestamp: Value, /) -> Expr:
+    whole = flow.invoke(math.floor, timestamp)
+    return flow.call("time.date", from_timestamp(flow, whole))
 
 
 @function(datetime.utcfromtimestamp)
