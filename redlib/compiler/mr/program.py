@@ -18,9 +18,9 @@ from redlib.compiler.mr.statements import LINE_MARK
 from redlib.compiler.mr.syntax import parse
 from redlib.compiler.mr.types import BOOLEAN, REAL, Struct, Type, parts
 from redlib.compiler.mr.writer import Facts, Module
-from redlib.compiler.python import patterns
 from redlib.compiler.python.flow import Flow
-from redlib.compiler.python.registry import METHODS, function
+from redlib.compiler.python.library import patterns
+from redlib.compiler.python.library.registry import METHODS, function
 from redlib.compiler.python.values import Known, Value
 from redlib.reductions import BuiltIn, DoubleSum, Each, ListJoin, LongSum, MapUnion, Maximum, Sum
 

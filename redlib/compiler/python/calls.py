@@ -10,15 +10,16 @@ from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from types import FunctionType, MethodDescriptorType, MethodType
 
-from redlib.compiler.python import builtins, documents, operators, prelude, prelude_urls  # noqa: F401 (these fill the registry)
 from redlib.compiler.python.captured import capture
 from redlib.compiler.python.conversions import expect
 from redlib.compiler.python.flow import Flow
-from redlib.compiler.python.frames import Closure
-from redlib.compiler.python.inlining import Deliver, inline
-from redlib.compiler.python.instances import is_record_class, new_instance
-from redlib.compiler.python.registry import FUNCTIONS, METHODS, Lowering, identity
-from redlib.compiler.python.source import definition
+from redlib.compiler.python.library import builtins, documents, operators  # noqa: F401 (registered)
+from redlib.compiler.python.library.instances import is_record_class, new_instance
+from redlib.compiler.python.library.prelude import containers, iterables, strings, urls
+from redlib.compiler.python.library.registry import FUNCTIONS, METHODS, Lowering, identity
+from redlib.compiler.python.syntax.frames import Closure
+from redlib.compiler.python.syntax.inlining import Deliver, inline
+from redlib.compiler.python.syntax.source import definition
 from redlib.compiler.python.values import (
     Known,
     Method,
@@ -28,7 +29,7 @@ from redlib.compiler.python.values import (
     describe,
 )
 
-_PRELUDES = (prelude.__name__, prelude_urls.__name__)
+_PRELUDES = {module.__name__ for module in (containers, iterables, strings, urls)}
 _CACHED = type(lru_cache(abs))
 _INSTEAD = {
     "print": "a compiled mapper has no side effects; take it out",
@@ -36,6 +37,8 @@ _INSTEAD = {
     "repr": "use str() or an f-string",
     "open": "read the file before the job, and capture what it holds",
     "reader": "read the file with CsvRows, which gives the mapper its rows",
+    "ZoneInfo": "a compiled time zone is a datetime.timezone, of one offset",
+    "gmtime": "use datetime.fromtimestamp(seconds, timezone.utc)",
     "now": "read the clock before the job, and capture the time",
     "mean": "use sum(values) / len(values), or yield the values to an Average",
     "sqrt": "use math.sqrt()",
@@ -87,7 +90,7 @@ class Caller(Flow):
             elif type(target) is _CACHED:
                 inner = target.__wrapped__
             elif type(target) is operator.itemgetter and len(keys := target.__reduce__()[1]) < 3:
-                inner, args = prelude.items_at, (*args, *map(own, keys))
+                inner, args = containers.items_at, (*args, *map(own, keys))
             elif isinstance(
                 call := inspect.getattr_static(type(target), "__call__", None), FunctionType
             ):
@@ -105,7 +108,7 @@ class Caller(Flow):
         is_prelude = function.__module__ in _PRELUDES
         defaults: dict[str, Callable[[], Value]] = {
             name: partial(const, value)
-            if is_prelude and value is not prelude.ABSENT
+            if is_prelude and value is not iterables.ABSENT
             else partial(capture, self, value, name)
             for name, value in given.items()
         }

@@ -31,7 +31,7 @@ from redlib.compiler.python.conversions import (
 from redlib.compiler.python.data import check_hashable
 from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.iteration import iterate, length_of
-from redlib.compiler.python.sequences import unpack
+from redlib.compiler.python.library.sequences import unpack
 from redlib.compiler.python.values import (
     Consumer,
     Entry,

@@ -13,7 +13,7 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 
 from redlib.compiler.errors import Location
-from redlib.compiler.python.interactive import guesses
+from redlib.compiler.python.syntax.interactive import guesses
 from redlib.compiler.python.values import UnsupportedError
 
 Function = ast.FunctionDef | ast.Lambda

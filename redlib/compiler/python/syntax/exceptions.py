@@ -10,10 +10,18 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from redlib.compiler.ir.nodes import EXCEPTIONS, Stmt, Try
 from redlib.compiler.python.flow import Meeting
-from redlib.compiler.python.values import Items, Known, UnsupportedError, Unusable, Value, const, kind_of
+from redlib.compiler.python.values import (
+    Items,
+    Known,
+    UnsupportedError,
+    Unusable,
+    Value,
+    const,
+    kind_of,
+)
 
 if TYPE_CHECKING:
-    from redlib.compiler.python.statements import Statements
+    from redlib.compiler.python.syntax.statements import Statements
 
 _CAUGHT = Unusable("compiled code cannot look at an exception; leave out the 'as'")
 _HARMLESS = {"str", "repr", "len", "type", "format", "strip", "rstrip"}

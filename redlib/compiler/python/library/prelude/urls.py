@@ -1,4 +1,4 @@
-"""More of the prelude: URLs and paths. What is out of the ordinary is left to Python."""
+"""URLs and paths. What is out of the ordinary is left to Python."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ import re
 from typing import Any
 from urllib import parse
 
-from redlib.compiler.python.intrinsics import fail, named_tuple, percent_decoded
-from redlib.compiler.python.registry import function
+from redlib.compiler.python.library.prelude.intrinsics import fail, named_tuple, percent_decoded
+from redlib.compiler.python.library.registry import function
 
 # Python drops some control characters, and a space in front.
 _PLAIN = re.compile(r"[^\0-\x1f]*")

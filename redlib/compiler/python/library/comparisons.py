@@ -8,7 +8,6 @@ from functools import partial
 
 from redlib.compiler.ir.nodes import Const, Expr
 from redlib.compiler.ir.types import BOOL, TEXT, Fields, Optional, Scalar, Type, kind, parts
-from redlib.compiler.python import tables
 from redlib.compiler.python.captured import why_not_data
 from redlib.compiler.python.conversions import (
     as_float,
@@ -22,12 +21,13 @@ from redlib.compiler.python.conversions import (
     spread,
     store,
 )
-from redlib.compiler.python.decimals import as_decimal
 from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.iteration import length_of
-from redlib.compiler.python.numbers import NUMERIC
-from redlib.compiler.python.registry import function
-from redlib.compiler.python.times import TIMES, ticks, time_arithmetic
+from redlib.compiler.python.library import tables
+from redlib.compiler.python.library.decimals import as_decimal
+from redlib.compiler.python.library.numbers import NUMERIC
+from redlib.compiler.python.library.registry import function
+from redlib.compiler.python.library.times import TIMES, ticks, time_arithmetic
 from redlib.compiler.python.values import (
     Entry,
     Items,
@@ -142,7 +142,7 @@ def compare(flow: Flow, op: str, left: Value, right: Value, exact: bool = False)
     if kinds in ({"tuple"}, {"list"}):
         return _compare_sequences(flow, op, left, right)
     if kinds == {"set"}:
-        from redlib.compiler.python.prelude import compare_sets
+        from redlib.compiler.python.library.prelude.containers import compare_sets
 
         return truth(flow, flow.invoke(compare_sets, const(op), left, right))
     if (
@@ -248,7 +248,7 @@ def check_comparable(type: Type) -> None:
 
 
 def contains(flow: Flow, container: Value, item: Value) -> Expr:
-    from redlib.compiler.python.prelude import has_item
+    from redlib.compiler.python.library.prelude.containers import has_item
 
     container = present(flow, container)
     if isinstance(container, TableView) and container.part == "keys":

@@ -9,16 +9,16 @@ from functools import partial
 
 from redlib.compiler.errors import CompileError
 from redlib.compiler.ir.nodes import Refuse
-from redlib.compiler.python import operators
 from redlib.compiler.python.builder import DeadEnd
 from redlib.compiler.python.captured import attribute_of
 from redlib.compiler.python.conversions import held
-from redlib.compiler.python.exceptions import Clause, attempt, throw
-from redlib.compiler.python.expressions import Expressions, binary_name
 from redlib.compiler.python.flow import Meeting
 from redlib.compiler.python.iteration import iterate
-from redlib.compiler.python.matching import match_pattern
-from redlib.compiler.python.source import bound_names, own_nodes
+from redlib.compiler.python.library import operators
+from redlib.compiler.python.syntax.exceptions import Clause, attempt, throw
+from redlib.compiler.python.syntax.expressions import Expressions, binary_name
+from redlib.compiler.python.syntax.matching import match_pattern
+from redlib.compiler.python.syntax.source import bound_names, own_nodes
 from redlib.compiler.python.values import (
     Consumer,
     Known,

@@ -10,18 +10,19 @@ from functools import partial
 from redlib.compiler.errors import CompileError
 from redlib.compiler.ir.nodes import Expr
 from redlib.compiler.ir.types import TRUTH, Match, without_none
-from redlib.compiler.python import comparisons, operators, prelude, sequences, tables
 from redlib.compiler.python.builder import Restart
 from redlib.compiler.python.captured import capture
-from redlib.compiler.python.comparisons import both, either, negate, truth
-from redlib.compiler.python.comprehensions import producer
 from redlib.compiler.python.conversions import expect, held, present, spread
 from redlib.compiler.python.flow import Flow
-from redlib.compiler.python.formatting import formatted, joined, to_text
-from redlib.compiler.python.frames import Closure, Frame, Scope
 from redlib.compiler.python.iteration import lazy
-from redlib.compiler.python.numbers import unary
-from redlib.compiler.python.source import Function
+from redlib.compiler.python.library import comparisons, operators, sequences, tables
+from redlib.compiler.python.library.comparisons import both, either, negate, truth
+from redlib.compiler.python.library.formatting import formatted, joined, to_text
+from redlib.compiler.python.library.numbers import unary
+from redlib.compiler.python.library.prelude import iterables
+from redlib.compiler.python.syntax.comprehensions import producer
+from redlib.compiler.python.syntax.frames import Closure, Frame, Scope
+from redlib.compiler.python.syntax.source import Function
 from redlib.compiler.python.values import (
     Items,
     Known,
@@ -248,7 +249,7 @@ class Expressions:
         match node:
             case ast.Call(args=[ast.Starred(rows)], keywords=[]) if function == Known(zip):
                 if not isinstance(given := self.value(rows), Items) or given.origins:
-                    return self.flow.invoke(prelude.transpose, given)
+                    return self.flow.invoke(iterables.transpose, given)
                 return self.flow.invoke(function, *given.values)
         args = self._fixed(node.args)
         keywords = {each.arg: self.value(each.value) for each in node.keywords if each.arg}

@@ -1,7 +1,4 @@
-"""Python's own functions, written in the subset. They are inlined as a user's helpers are.
-
-Whatever depends only on constants and types is decided while compiling, and costs nothing.
-"""
+"""The builtins and the functions of `itertools`, `bisect` and `math` that loop."""
 
 from __future__ import annotations
 
@@ -10,12 +7,10 @@ import functools
 import itertools
 import math
 import operator
-import re
 from typing import Any
 
-from redlib.compiler.python.intrinsics import (
+from redlib.compiler.python.library.prelude.intrinsics import (
     compensated,
-    counter,
     fail,
     in_any_order,
     is_float,
@@ -23,10 +18,9 @@ from redlib.compiler.python.intrinsics import (
     iterator,
     norm,
     rounding_error,
-    same_item,
     sort_by,
 )
-from redlib.compiler.python.registry import function, method
+from redlib.compiler.python.library.registry import function
 
 ABSENT: Any = object()
 
@@ -245,125 +239,3 @@ def dist(first: Any, second: Any, /) -> Any:
     if len(first) != len(second):
         raise ValueError
     return norm(math.fabs(a + 0.0 - b) for a, b in zip(first, second, strict=False))
-
-
-def has_item(items: Any, wanted: Any) -> Any:
-    return any(same_item(wanted, item) for item in items)
-
-
-@method("list tuple", "count")
-def count(items: Any, wanted: Any, /) -> Any:
-    return sum(same_item(wanted, item) for item in items)
-
-
-@method("list tuple", "index")
-def index(items: Any, wanted: Any, /) -> Any:
-    for at, item in enumerate(items):
-        if same_item(wanted, item):
-            return at
-    raise ValueError
-
-
-@method("list", "remove")
-def remove(items: Any, wanted: Any, /) -> None:
-    items.pop(items.index(wanted))
-
-
-def count_into(counts: Any, items: Any) -> None:
-    for item in items:
-        counts[item] += 1
-
-
-@method("dict", "most_common")
-def most_common(counts: Any, n: Any = None) -> Any:
-    ranked = sorted(counter(counts).items(), key=lambda entry: entry[1], reverse=True)
-    return ranked if n is None else ranked[: max(n, 0)]
-
-
-@method("set", "union")
-def union(first: Any, second: Any, /) -> Any:
-    return {item for items in (first, second) for item in items}
-
-
-@method("set", "intersection")
-def intersection(first: Any, second: Any, /) -> Any:
-    return {item for item in second if item in first}
-
-
-@method("set", "difference")
-def difference(first: Any, second: Any, /) -> Any:
-    second = as_set(second)
-    return {item for item in first if item not in second}
-
-
-@method("set", "isdisjoint")
-def isdisjoint(first: Any, second: Any, /) -> Any:
-    return not any(item in first for item in second)
-
-
-@method("set", "issuperset")
-def issuperset(first: Any, second: Any, /) -> Any:
-    return all(item in first for item in second)
-
-
-@method("set", "issubset")
-def issubset(first: Any, second: Any, /) -> Any:
-    return issuperset(as_set(second), first)
-
-
-def as_set(items: Any) -> Any:
-    return items if isinstance(items, set | frozenset) else set(items)
-
-
-def compare_sets(op: Any, left: Any, right: Any) -> Any:
-    if op == "eq" or op == "ne":
-        return (len(left) == len(right) and issuperset(left, right)) == (op == "eq")
-    if op == "lt" or op == "le":
-        return (op == "le" or len(left) < len(right)) and issuperset(right, left)
-    return (op == "ge" or len(left) > len(right)) and issuperset(left, right)
-
-
-@method("text", "splitlines")
-def splitlines(text: Any, /) -> Any:
-    lines = re.split("\r\n|[\n-\r\x1c-\x1e\x85\u2028\u2029]", text)
-    return lines if lines[-1] else lines[:-1]
-
-
-@method("match", "span")
-def span(match: Any, group: Any = 0, /) -> Any:
-    return match.start(group), match.end(group)
-
-
-def substitute(pattern: Any, replace: Any, text: Any, count: Any) -> Any:
-    pieces, kept, left = [], 0, operator.index(count)
-    for match in pattern.finditer(text):
-        if count and left <= 0:
-            break
-        pieces.append(text[kept : match.start()])
-        pieces.append(replace(match))
-        kept, left = match.end(), left - 1
-    return "".join(pieces) + text[kept:]
-
-
-def substitute_parts(pattern: Any, parts: Any, text: Any, count: Any) -> Any:
-    def expand(match: Any) -> Any:
-        return "".join(part if isinstance(part, str) else match[part] or "" for part in parts)
-
-    return substitute(pattern, expand, text, count)
-
-
-@function(dict.fromkeys)
-def from_keys(keys: Any, value: Any = None, /) -> Any:
-    return {key: value for key in keys}  # noqa: C420
-
-
-def has_any_affix(test: Any, text: Any, affixes: Any, *bounds: Any) -> Any:
-    return any(test(text, affix, *bounds) for affix in affixes)
-
-
-def rsplit_on_whitespace(text: Any, limit: Any) -> Any:
-    return [word[::-1] for word in reversed(text[::-1].split(None, limit))]
-
-
-def items_at(item: Any, *keys: Any) -> Any:
-    return item[keys[0]] if len(keys) == 1 else (item[keys[0]], item[keys[1]])

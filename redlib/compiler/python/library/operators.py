@@ -10,16 +10,17 @@ from types import UnionType
 
 from redlib.compiler.ir.nodes import Captured, Const, Expr
 from redlib.compiler.ir.types import TEXT, Sequence, kind
-from redlib.compiler.python import patterns, prelude, sequences, tables, texts
 from redlib.compiler.python.captured import attribute_of, capture, why_not_data
 from redlib.compiler.python.conversions import constant, expect, opened, present
 from redlib.compiler.python.flow import Flow, present_or_raise
-from redlib.compiler.python.formatting import percent
-from redlib.compiler.python.instances import member_of
 from redlib.compiler.python.iteration import length_of
-from redlib.compiler.python.numbers import NUMERIC, arithmetic
-from redlib.compiler.python.registry import ATTRIBUTES, METHODS
-from redlib.compiler.python.times import TIMES, time_arithmetic
+from redlib.compiler.python.library import patterns, sequences, tables, texts
+from redlib.compiler.python.library.formatting import percent
+from redlib.compiler.python.library.instances import member_of
+from redlib.compiler.python.library.numbers import NUMERIC, arithmetic
+from redlib.compiler.python.library.prelude import containers
+from redlib.compiler.python.library.registry import ATTRIBUTES, METHODS
+from redlib.compiler.python.library.times import TIMES, time_arithmetic
 from redlib.compiler.python.values import (
     Items,
     Known,
@@ -36,9 +37,9 @@ from redlib.compiler.python.values import (
 _SEQUENCES = ("list", "tuple")
 _JOINED_BY_OR = (re.RegexFlag, type, UnionType)
 _SET_OPERATORS = {
-    "or": prelude.union,
-    "and": prelude.intersection,
-    "subtract": prelude.difference,
+    "or": containers.union,
+    "and": containers.intersection,
+    "subtract": containers.difference,
 }
 
 

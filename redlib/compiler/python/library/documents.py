@@ -10,7 +10,7 @@ from typing import Any
 from redlib.compiler.python.conversions import expect
 from redlib.compiler.python.data import record_type
 from redlib.compiler.python.flow import Flow
-from redlib.compiler.python.registry import function
+from redlib.compiler.python.library.registry import function
 from redlib.compiler.python.values import UnsupportedError, Value
 
 

@@ -17,8 +17,8 @@ from redlib.compiler.python.conversions import (
 )
 from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.iteration import collect, iterate
-from redlib.compiler.python.numbers import whole
-from redlib.compiler.python.registry import function, method
+from redlib.compiler.python.library.numbers import whole
+from redlib.compiler.python.library.registry import function, method
 from redlib.compiler.python.values import (
     Consumer,
     Items,

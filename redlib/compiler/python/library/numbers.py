@@ -16,11 +16,12 @@ from redlib.compiler.python.conversions import (
     present,
     retyped,
 )
-from redlib.compiler.python.decimals import check_context, decimal_arithmetic, round_decimal
 from redlib.compiler.python.flow import Flow, present_or_raise
-from redlib.compiler.python.registry import function, method
-from redlib.compiler.python.times import ticks
+from redlib.compiler.python.library.decimals import check_context, decimal_arithmetic, round_decimal
+from redlib.compiler.python.library.registry import function, method
+from redlib.compiler.python.library.times import ticks
 from redlib.compiler.python.values import (
+    NO_VALUE,
     Mixed,
     UnsupportedError,
     Value,
@@ -51,7 +52,6 @@ _UNARY_FOLDS: dict[str, Callable[[Any], Any]] = {
     "invert": operator.inv,
 }
 _BITS = ("and", "or", "xor", "shift_left", "shift_right")
-_NONE = const(None)
 
 
 def arithmetic(flow: Flow, op: str, left: Value, right: Value) -> Value:
@@ -202,15 +202,15 @@ def whole(op: str, flow: Flow, value: Value, /) -> Value:
 
 
 @function(round)
-def to_nearest(flow: Flow, number: Value, ndigits: Value = _NONE) -> Value:
+def to_nearest(flow: Flow, number: Value, ndigits: Value = NO_VALUE) -> Value:
     number = present(flow, number)
-    if flavour(number) and (ndigits != _NONE or kind_of(number) == "bool"):
+    if flavour(number) and (ndigits != NO_VALUE or kind_of(number) == "bool"):
         raise UnsupportedError("NumPy rounds in its own way; write round(float(x), digits)")
-    if ndigits == _NONE:
+    if ndigits == NO_VALUE:
         return whole("round", flow, number)
     digits = expect(flow, ndigits, "int")
     if kind_of(number) == "decimal":
-        return round_decimal(flow, number, digits, _NONE)
+        return round_decimal(flow, number, digits, NO_VALUE)
 
     def rounded(value: Value) -> Value:
         if isinstance(value, Expr) and value.type == FLOAT:

@@ -9,15 +9,17 @@ from functools import lru_cache, partial
 from redlib.compiler import regex
 from redlib.compiler.ir.nodes import Captured, Const, Expr
 from redlib.compiler.ir.types import REGEX, TEXT, Match, Optional, Sequence, Tuple
-from redlib.compiler.python import prelude
 from redlib.compiler.python.captured import table_of
-from redlib.compiler.python.comparisons import is_none
 from redlib.compiler.python.conversions import constant, expect, present
 from redlib.compiler.python.flow import Flow
-from redlib.compiler.python.registry import function, method
-from redlib.compiler.python.sequences import new_sequence
-from redlib.compiler.python.tables import dict_display
+from redlib.compiler.python.library.comparisons import is_none
+from redlib.compiler.python.library.prelude import strings
+from redlib.compiler.python.library.registry import function, method
+from redlib.compiler.python.library.sequences import new_sequence
+from redlib.compiler.python.library.tables import dict_display
 from redlib.compiler.python.values import (
+    NO_VALUE,
+    ZERO,
     Items,
     Known,
     Method,
@@ -26,9 +28,6 @@ from redlib.compiler.python.values import (
     const,
     kind_of,
 )
-
-_NONE = const(None)
-_ZERO = const(0)
 
 
 @lru_cache(maxsize=64)
@@ -40,8 +39,8 @@ def _translate(pattern: re.Pattern[str]) -> list[int]:
 
 
 @function(re.compile)
-def compiled(flow: Flow, pattern: Value, flags: Value = _ZERO) -> Known:
-    if isinstance(pattern, Known) and isinstance(pattern.value, re.Pattern) and flags == _ZERO:
+def compiled(flow: Flow, pattern: Value, flags: Value = ZERO) -> Known:
+    if isinstance(pattern, Known) and isinstance(pattern.value, re.Pattern) and flags == ZERO:
         return pattern
     text = constant(pattern, "a pattern")
     bits = flags.value if isinstance(flags, Known) else constant(flags, "a pattern's flags")
@@ -80,15 +79,15 @@ def _split(flow: Flow, pattern: Known, /, string: Value) -> Value:
     return new_sequence(flow, flow.call("regex.split", _regex(flow, pattern), text, type=type))
 
 
-def _sub(flow: Flow, pattern: Known, /, repl: Value, string: Value, count: Value = _ZERO) -> Value:
+def _sub(flow: Flow, pattern: Known, /, repl: Value, string: Value, count: Value = ZERO) -> Value:
     text = expect(flow, string, "text")
     if kind_of(repl) == "object":
-        return flow.invoke(prelude.substitute, pattern, repl, text, count)
+        return flow.invoke(strings.substitute, pattern, repl, text, count)
     template = constant(repl, "a replacement that is no function")
-    if isinstance(template, str) and "\\" not in template and count == _ZERO:
+    if isinstance(template, str) and "\\" not in template and count == ZERO:
         literal = expect(flow, repl, "text")
         return flow.call("regex.replace_all", _regex(flow, pattern), text, literal)
-    return flow.invoke(prelude.substitute_parts, pattern, _parts(pattern, template), text, count)
+    return flow.invoke(strings.substitute_parts, pattern, _parts(pattern, template), text, count)
 
 
 def _parts(pattern: Known, template: object) -> Items:
@@ -118,7 +117,7 @@ def _of_module(name: str, count: int) -> Callable[..., Value]:
     """A function of `re`, which takes a pattern, `count` arguments of its method, and flags."""
 
     def lower(
-        flow: Flow, pattern: Value, *args: Value, flags: Value = _ZERO, **options: Value
+        flow: Flow, pattern: Value, *args: Value, flags: Value = ZERO, **options: Value
     ) -> Value:
         if len(args) == count + 1 and name not in ("split", "sub"):
             args, flags = args[:-1], args[-1]
@@ -158,7 +157,7 @@ def group(flow: Flow, match: Expr, /, *groups: Value) -> Value:
     return flow.call("seq.get", match, index, type=Optional(TEXT))
 
 
-def _position(is_end: bool, flow: Flow, match: Expr, which: Value = _ZERO, /) -> Value:
+def _position(is_end: bool, flow: Flow, match: Expr, which: Value = ZERO, /) -> Value:
     part = group(flow, match, which)
 
     def index() -> Value:
@@ -174,19 +173,19 @@ method("match", "end")(partial(_position, True))
 
 def _group_or(flow: Flow, match: Expr, index: int, default: Value) -> Value:
     text = group(flow, match, const(index))
-    if default == _NONE:
+    if default == NO_VALUE:
         return text
     return flow.choose(is_none(flow, text), lambda: default, partial(present, flow, text))
 
 
 @method("match", "groups")
-def groups(flow: Flow, match: Expr, /, default: Value = _NONE) -> Value:
+def groups(flow: Flow, match: Expr, /, default: Value = NO_VALUE) -> Value:
     indexes = range(1, _type(match).groups + 1)
     return Items(tuple(_group_or(flow, match, index, default) for index in indexes))
 
 
 @method("match", "groupdict")
-def groupdict(flow: Flow, match: Expr, /, default: Value = _NONE) -> Value:
+def groupdict(flow: Flow, match: Expr, /, default: Value = NO_VALUE) -> Value:
     names = dict(_type(match).names)
     values = [_group_or(flow, match, index, default) for index in names.values()]
     return dict_display(flow, list(map(const, names)), values)

@@ -12,7 +12,7 @@ from redlib.compiler.ir.types import DATE, DATETIME, INT, TIMEDELTA
 from redlib.compiler.python.conversions import as_float, expect, retyped
 from redlib.compiler.python.data import NAIVE, zone_code
 from redlib.compiler.python.flow import Flow
-from redlib.compiler.python.registry import attribute, function, method
+from redlib.compiler.python.library.registry import attribute, function, method
 from redlib.compiler.python.values import (
     NO_VALUE,
     ZERO,

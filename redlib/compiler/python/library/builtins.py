@@ -9,8 +9,6 @@ from functools import partial
 from types import UnionType
 
 from redlib.compiler.ir.nodes import Const, Expr
-from redlib.compiler.python import prelude
-from redlib.compiler.python.comparisons import compare, is_none, truth
 from redlib.compiler.python.conversions import (
     constant,
     expect,
@@ -31,11 +29,14 @@ from redlib.compiler.python.iteration import (
     loop_over,
     unrolled,
 )
-from redlib.compiler.python.numbers import arithmetic, by_case
-from redlib.compiler.python.operators import binary
-from redlib.compiler.python.registry import function
-from redlib.compiler.python.sequences import item_of
+from redlib.compiler.python.library.comparisons import compare, is_none, truth
+from redlib.compiler.python.library.numbers import arithmetic, by_case
+from redlib.compiler.python.library.operators import binary
+from redlib.compiler.python.library.prelude import iterables
+from redlib.compiler.python.library.registry import function
+from redlib.compiler.python.library.sequences import item_of
 from redlib.compiler.python.values import (
+    ZERO,
     Consumer,
     Items,
     Known,
@@ -63,7 +64,7 @@ _CLASSES = {
     "set": set,
     "range": range,
 }
-_ZERO, _ONE, _FALSE = const(0), const(1), const(False)
+_ONE, _FALSE = const(1), const(False)
 
 
 @function(len)
@@ -91,7 +92,7 @@ def item_getter(flow: Flow, first: Value, /, *others: Value) -> Value:
 
 @function(range)
 def span(flow: Flow, first: Value, second: Value | None = None, step: Value = _ONE, /) -> Value:
-    bounds = (_ZERO, first, step) if second is None else (first, second, step)
+    bounds = (ZERO, first, step) if second is None else (first, second, step)
     start, stop, stride = (flow.hold(expect(flow, bound, "int")) for bound in bounds)
     fixed = [bound.value for bound in (start, stop, stride) if isinstance(bound, Const)]
     if len(fixed) == 3 and fixed[2] and abs(fixed[1] - fixed[0]) < 2**62:
@@ -100,15 +101,15 @@ def span(flow: Flow, first: Value, second: Value | None = None, step: Value = _O
 
 
 @function(sum)
-def total(flow: Flow, items: Value, /, start: Value = _ZERO) -> Value:
+def total(flow: Flow, items: Value, /, start: Value = ZERO) -> Value:
     if kind_of(start) == "text":
         raise UnsupportedError("sum() does not add text; use ''.join(...)")
     sets_before = flow.unordered_loops
     if sys.version_info >= (3, 12) and kind_of(start) != "bool":
         of_ints = const(sys.version_info >= (3, 14))
-        result = flow.invoke(prelude.compensated_sum, items, start, of_ints)
+        result = flow.invoke(iterables.compensated_sum, items, start, of_ints)
     else:
-        result = flow.invoke(prelude.plain_sum, items, start)
+        result = flow.invoke(iterables.plain_sum, items, start)
     if flow.unordered_loops > sets_before and kind_of(result) not in ("int", "decimal"):
         raise UnsupportedError("this sum depends on the order of a set; sum sorted(...) of it")
     return result
@@ -199,7 +200,7 @@ def _zip_behind(
         # Python asks those before the leader first, and draws nothing from it if one is spent.
         stop_if_spent(range(leader))
 
-    flow.assign(counter, _ZERO)
+    flow.assign(counter, ZERO)
     stop_if_spent(range(leader))
     iterate(flow, sources[leader], Consumer(take))
 

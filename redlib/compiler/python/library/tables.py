@@ -35,9 +35,10 @@ from redlib.compiler.python.conversions import (
 from redlib.compiler.python.data import check_hashable, record_type
 from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.iteration import iterate, table_column
-from redlib.compiler.python.registry import function, method
-from redlib.compiler.python.sequences import unpack
+from redlib.compiler.python.library.registry import function, method
+from redlib.compiler.python.library.sequences import unpack
 from redlib.compiler.python.values import (
+    NO_VALUE,
     Consumer,
     Entry,
     Items,
@@ -53,7 +54,6 @@ from redlib.compiler.python.values import (
 )
 
 _EMPTY = Items(())
-_NONE = const(None)
 
 
 def new_table(flow: Flow, is_set: bool = False, default: type | None = None) -> Expr:
@@ -117,7 +117,7 @@ def counter(flow: Flow, iterable: Value = _EMPTY, /) -> Value:
 
 
 def _count_into(flow: Flow, counts: Expr, iterable: Value) -> Value:
-    from redlib.compiler.python.prelude import count_into
+    from redlib.compiler.python.library.prelude.containers import count_into
 
     if kind_of(iterable := plain(flow, iterable)) == "dict" or isinstance(iterable, Known):
         raise UnsupportedError("a compiled Counter takes the items to count, not a mapping")
@@ -137,7 +137,7 @@ def update(flow: Flow, table: Value, source: Value = _EMPTY, /, **entries: Value
     filled(flow, table, partial(iterate, flow, source))
     for name, value in entries.items():
         put(flow, table, const(name), value)
-    return _NONE
+    return NO_VALUE
 
 
 @method("set", "add")
@@ -274,12 +274,12 @@ def item_of(flow: Flow, mapping: Value, key: Value) -> Value:
 
 
 @method("dict", "get")
-def get(flow: Flow, mapping: Value, key: Value, default: Value = _NONE, /) -> Value:
+def get(flow: Flow, mapping: Value, key: Value, default: Value = NO_VALUE, /) -> Value:
     return flow.choose(*find(flow, mapping, key), lambda: default)
 
 
 @method("dict", "setdefault")
-def setdefault(flow: Flow, mapping: Value, key: Value, default: Value = _NONE, /) -> Value:
+def setdefault(flow: Flow, mapping: Value, key: Value, default: Value = NO_VALUE, /) -> Value:
     return flow.choose(*find(flow, mapping, key), partial(_inserted, flow, mapping, key, default))
 
 

@@ -6,12 +6,12 @@ import ast
 from functools import partial
 
 from redlib.compiler.ir.nodes import Expr
-from redlib.compiler.python import comparisons, sequences, tables
 from redlib.compiler.python.conversions import held, present, require_whole
-from redlib.compiler.python.expressions import Expressions
 from redlib.compiler.python.flow import Meeting
 from redlib.compiler.python.iteration import length_of
-from redlib.compiler.python.source import bound_names
+from redlib.compiler.python.library import comparisons, sequences, tables
+from redlib.compiler.python.syntax.expressions import Expressions
+from redlib.compiler.python.syntax.source import bound_names
 from redlib.compiler.python.values import Known, UnsupportedError, Value, const, describe, kind_of
 
 Captures = list[tuple[str, Value]]

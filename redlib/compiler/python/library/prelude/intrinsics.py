@@ -8,12 +8,12 @@ from typing import Any
 
 from redlib.compiler.ir.nodes import Const, Expr
 from redlib.compiler.ir.types import parts
-from redlib.compiler.python import comparisons, maths
 from redlib.compiler.python.conversions import as_float, constant, expect, present
 from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.iteration import as_sequence, iterate, lazy
-from redlib.compiler.python.registry import function
-from redlib.compiler.python.sequences import new_sequence
+from redlib.compiler.python.library import comparisons, maths
+from redlib.compiler.python.library.registry import function
+from redlib.compiler.python.library.sequences import new_sequence
 from redlib.compiler.python.values import (
     Consumer,
     Items,

@@ -21,8 +21,9 @@ from redlib.compiler.python.conversions import (
 )
 from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.iteration import as_sequence, collect, iterate, length_of, view
-from redlib.compiler.python.registry import function, method
+from redlib.compiler.python.library.registry import function, method
 from redlib.compiler.python.values import (
+    NO_VALUE,
     Consumer,
     Items,
     UnsupportedError,
@@ -35,7 +36,6 @@ from redlib.compiler.python.values import (
 Kind = Literal["list", "tuple"]
 NO_LIMIT = 2**63 - 1
 _EMPTY = Items(())
-_NONE = const(None)
 
 
 def new_sequence(flow: Flow, items: Expr, kind: Kind = "list") -> Expr:
@@ -99,7 +99,7 @@ def item_of(flow: Flow, sequence: Value, index: Value) -> Value:
 
 def slice_bounds(flow: Flow, bounds: tuple[Value, Value, Value]) -> tuple[Expr, Expr, Expr]:
     """Start, stop and step, with a number in place of each None."""
-    start, stop, step = (None if v == _NONE else expect(flow, v, "int") for v in bounds)
+    start, stop, step = (None if v == NO_VALUE else expect(flow, v, "int") for v in bounds)
     step = step or const(1)
     if not isinstance(step, Const) and not (start and stop):
         flow.call("require", flow.call("gt", step, const(0)))
@@ -152,8 +152,10 @@ def unpack(flow: Flow, value: Value, count: int, star: int | None) -> list[Value
 
     def target(at: int) -> Value:
         if at == star:
-            stop = const(at + 1 - count) if at + 1 < count else _NONE
-            return list_of(flow, slice_of(flow, items or cells or value, (const(at), stop, _NONE)))
+            stop = const(at + 1 - count) if at + 1 < count else NO_VALUE
+            return list_of(
+                flow, slice_of(flow, items or cells or value, (const(at), stop, NO_VALUE))
+            )
         if cells and (star is None or at < star):
             return flow.load(flow.call("seq.at", cells, const(at), type=parts(cells.type)[0]))
         from_end = star is not None and at > star
@@ -199,7 +201,7 @@ def append(flow: Flow, sequence: Value, item: Value, /) -> Value:
 def extend(flow: Flow, sequence: Value, iterable: Value, /) -> Value:
     if kind_of(iterable) == "iterator":
         iterate(flow, iterable, Consumer(partial(append, flow, sequence)))
-        return _NONE
+        return NO_VALUE
     items = as_sequence(flow, iterable)
     changed, type = _changed(flow, sequence, parts(items.type)[0])
     return flow.call("list.extend", changed, _with_items_of(flow, items, type))
@@ -218,7 +220,7 @@ def clear(flow: Flow, sequence: Value, /) -> Value:
 
 @method("list", "reverse")
 def reverse(flow: Flow, sequence: Value, /) -> Value:
-    return _replace(flow, sequence, slice_of(flow, sequence, (_NONE, _NONE, const(-1))))
+    return _replace(flow, sequence, slice_of(flow, sequence, (NO_VALUE, NO_VALUE, const(-1))))
 
 
 @method("list", "sort")

@@ -8,7 +8,7 @@ from types import FunctionType
 
 from redlib.compiler.python.captured import capture
 from redlib.compiler.python.flow import Flow, Key, Meeting
-from redlib.compiler.python.source import File, Function
+from redlib.compiler.python.syntax.source import File, Function
 from redlib.compiler.python.values import Consumer, Static, UnsupportedError, Value
 
 

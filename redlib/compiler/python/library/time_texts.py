@@ -13,7 +13,7 @@ from redlib.compiler.ir.nodes import Const, Expr
 from redlib.compiler.ir.types import DATE, DATETIME, Optional, Type
 from redlib.compiler.python.conversions import constant, expect, present
 from redlib.compiler.python.flow import Flow
-from redlib.compiler.python.registry import function, method
+from redlib.compiler.python.library.registry import function, method
 from redlib.compiler.python.values import Known, Method, UnsupportedError, Value, const
 
 _READ = "YymbBdaAzHIpMSf%"

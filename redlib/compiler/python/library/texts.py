@@ -13,9 +13,10 @@ from redlib.compiler.python.captured import table_of
 from redlib.compiler.python.conversions import constant, expect, present
 from redlib.compiler.python.flow import Flow
 from redlib.compiler.python.iteration import as_sequence, collect, iterate
-from redlib.compiler.python.registry import function, method
-from redlib.compiler.python.sequences import NO_LIMIT, new_sequence, slice_bounds
+from redlib.compiler.python.library.registry import function, method
+from redlib.compiler.python.library.sequences import NO_LIMIT, new_sequence, slice_bounds
 from redlib.compiler.python.values import (
+    NO_VALUE,
     Consumer,
     Items,
     Known,
@@ -27,7 +28,6 @@ from redlib.compiler.python.values import (
 )
 
 _TEXTS = Sequence(TEXT)
-_NONE = const(None)
 _ALL = const(-1)
 
 
@@ -40,9 +40,9 @@ def _int(flow: Flow, value: Value) -> Expr:
 
 
 @method("text", "split")
-def split(flow: Flow, text: Expr, /, sep: Value = _NONE, maxsplit: Value = _ALL) -> Value:
+def split(flow: Flow, text: Expr, /, sep: Value = NO_VALUE, maxsplit: Value = _ALL) -> Value:
     limit = _int(flow, maxsplit)
-    if sep == _NONE:
+    if sep == NO_VALUE:
         items = flow.call("split.on_whitespace", text, limit, type=_TEXTS)
     else:
         items = flow.call("split.on", text, _text(flow, sep), limit, type=_TEXTS)
@@ -50,10 +50,10 @@ def split(flow: Flow, text: Expr, /, sep: Value = _NONE, maxsplit: Value = _ALL)
 
 
 @method("text", "rsplit")
-def rsplit(flow: Flow, text: Expr, /, sep: Value = _NONE, maxsplit: Value = _ALL) -> Value:
-    from redlib.compiler.python.prelude import rsplit_on_whitespace
+def rsplit(flow: Flow, text: Expr, /, sep: Value = NO_VALUE, maxsplit: Value = _ALL) -> Value:
+    from redlib.compiler.python.library.prelude.strings import rsplit_on_whitespace
 
-    if sep == _NONE:
+    if sep == NO_VALUE:
         return flow.invoke(rsplit_on_whitespace, text, maxsplit)
     items = flow.call("text.split_back", text, _text(flow, sep), _int(flow, maxsplit), type=_TEXTS)
     return new_sequence(flow, items)
@@ -65,8 +65,8 @@ def _partition(last: bool, flow: Flow, text: Expr, separator: Value, /) -> Value
     return Items((before, cut, flow.call("text.after_cut", text, cut)))
 
 
-def _strip(side: str, flow: Flow, text: Expr, characters: Value = _NONE, /) -> Value:
-    if characters == _NONE:
+def _strip(side: str, flow: Flow, text: Expr, characters: Value = NO_VALUE, /) -> Value:
+    if characters == NO_VALUE:
         return flow.call(f"strip.{side}", text)
     return flow.call(f"strip.{side}_of", text, _text(flow, characters))
 
@@ -98,7 +98,7 @@ def isascii(flow: Flow, text: Expr, /) -> Value:
 
 
 def _has_affix(op: str, flow: Flow, text: Expr, affix: Value, /, *bounds: Value) -> Value:
-    from redlib.compiler.python.prelude import has_any_affix
+    from redlib.compiler.python.library.prelude.strings import has_any_affix
 
     if kind_of(affix := present(flow, affix)) == "tuple":
         test = str.startswith if op == "text.starts_with" else str.endswith
@@ -119,8 +119,8 @@ def _within(flow: Flow, text: Expr, part: Expr, bounds: tuple[Value, ...]) -> Ex
 def _bounds(flow: Flow, *bounds: Value) -> tuple[Expr, Expr]:
     if len(bounds) > 2:
         raise UnsupportedError("this method takes at most three arguments")
-    start, stop = (*bounds, _NONE, _NONE)[:2]
-    return slice_bounds(flow, (start, stop, _NONE))[:2]
+    start, stop = (*bounds, NO_VALUE, NO_VALUE)[:2]
+    return slice_bounds(flow, (start, stop, NO_VALUE))[:2]
 
 
 @method("text", "count")

@@ -12,16 +12,15 @@ from redlib.compiler.python.conversions import (
     present,
 )
 from redlib.compiler.python.flow import Flow
-from redlib.compiler.python.registry import function, method
+from redlib.compiler.python.library.registry import function, method
 from redlib.compiler.python.values import (
+    NO_VALUE,
     UnsupportedError,
     Value,
     const,
     flavour,
     kind_of,
 )
-
-_NONE = const(None)
 
 
 def decimal_arithmetic(flow: Flow, op: str, left: Value, right: Value) -> Value:
@@ -56,7 +55,7 @@ def to_decimal(flow: Flow, value: Value = const(0), /) -> Value:
 
 
 @method("decimal", "quantize")
-def quantize(flow: Flow, value: Value, /, exp: Value, rounding: Value = _NONE) -> Value:
+def quantize(flow: Flow, value: Value, /, exp: Value, rounding: Value = NO_VALUE) -> Value:
     places = flow.call("decimal.places", as_decimal(flow, present(flow, exp)))
     return round_decimal(flow, value, places, rounding)
 

@@ -9,13 +9,13 @@ from itertools import count
 from string import Formatter
 
 from redlib.compiler.ir.nodes import Const, Expr
-from redlib.compiler.python.comparisons import is_none
 from redlib.compiler.python.conversions import as_float, constant, expect, present, spread
 from redlib.compiler.python.flow import Flow
-from redlib.compiler.python.numbers import NUMERIC, by_case, to_int
-from redlib.compiler.python.registry import function, method
-from redlib.compiler.python.texts import pad
-from redlib.compiler.python.time_texts import strftime, to_iso
+from redlib.compiler.python.library.comparisons import is_none
+from redlib.compiler.python.library.numbers import NUMERIC, by_case, to_int
+from redlib.compiler.python.library.registry import function, method
+from redlib.compiler.python.library.texts import pad
+from redlib.compiler.python.library.time_texts import strftime, to_iso
 from redlib.compiler.python.values import (
     UnsupportedError,
     Value,

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from redlib.compiler.python.conversions import held, present
 from redlib.compiler.python.iteration import iterate
-from redlib.compiler.python.source import bound_names
+from redlib.compiler.python.syntax.source import bound_names
 from redlib.compiler.python.values import Consumer, Items, UnsupportedError, Value
 
 if TYPE_CHECKING:
-    from redlib.compiler.python.expressions import Expressions
+    from redlib.compiler.python.syntax.expressions import Expressions
 
 Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
 

@@ -1,0 +1,1 @@
+"""How each of Python's operators, functions and methods is compiled."""

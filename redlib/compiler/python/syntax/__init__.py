@@ -1,0 +1,1 @@
+"""Finds a function's syntax tree, and visits its statements and expressions."""
