@@ -1,7 +1,9 @@
 """Each source beside its best peers, on the mean by key, and its memory at ten times the input."""
 
 import gzip
+import json
 import os
+import random
 import subprocess
 import sys
 from collections import defaultdict
@@ -67,6 +69,32 @@ def json_lines(rows=10_000_000):
     return repeated("weather.jsonl", b"", rows, line, lambda: [choice(range(10**6)), *readings()])
 
 
+def json_events(rows=2_000_000):
+    """As a service logs them: nested, with members that come and go, and escapes in long texts."""
+
+    def blocks():
+        rng, towns, words = random.Random(0), names(413), names(500, alphabet="cyrillic")
+        words += names(5000)
+
+        def event():
+            members = {
+                "event_identifier": f"{rng.getrandbits(128):032x}",
+                "user": {"id": rng.randrange(10**7), "admin": rng.random() < 0.1, "team": None},
+                "retried": True,
+                "station": rng.choice(towns),
+                "message": " ".join(rng.choices(words, k=rng.randrange(2, 20))),
+                "temperature": round(rng.gauss(15, 15), 2),
+                "position": [round(rng.uniform(-90, 90), 5) for _ in range(2)],
+            }
+            for optional in rng.sample(["user", "retried", "message", "position"], 1):
+                del members[optional]
+            return json.dumps(members, separators=(",", ":")) + "\n"
+
+        return ["".join(event() for _ in range(50_000)).encode()] * (rows // 50_000)
+
+    return data.cached(f"{rows}-events.jsonl", blocks)
+
+
 def gzipped(rows=10_000_000):
     return repeated("weather.txt.gz", b"", rows, b"%s;%s\n", readings)
 
@@ -120,14 +148,15 @@ def test_csv(race, make, entrant):
 
 
 @pytest.mark.parametrize("entrant", ENTRANTS)
-def test_json_lines(race, entrant):
-    path = json_lines()
+@pytest.mark.parametrize("make", [json_lines, json_events])
+def test_json_lines(race, make, entrant):
+    path = make()
     entrants = {
         "redlib": lambda: Job(from_row, MEANS).run(JsonLines(path)),
         "polars": lambda: polars_means(pl.scan_ndjson(path)),
         "duckdb": lambda: duckdb_means("read_ndjson(?)", path),
     }
-    race("JSON Lines", entrant, entrants[entrant], rounds=3)
+    race(make.__name__, entrant, entrants[entrant], rounds=3)
 
 
 @pytest.mark.parametrize("entrant", ENTRANTS)

@@ -19,6 +19,14 @@ final class JsonSyntax {
     private static final long TRUE = 0x65757274L;
     private static final long FALSE = 0x65736C6166L;
     private static final long NULL = 0x6C6C756EL;
+    /** Each byte's value as a digit, or -1. */
+    private static final byte[] HEX = new byte[256];
+
+    static {
+        for (int value = 0; value < HEX.length; value++) {
+            HEX[value] = (byte) Character.digit(value, 16);
+        }
+    }
 
     private JsonSyntax() {
     }
@@ -87,10 +95,19 @@ final class JsonSyntax {
     static int pastText(byte[] bytes, int start) {
         Usual.require(bytes[start] == '"');
         int end = pastPlain(bytes, start + 1);
-        while (bytes[end] != '"') {
-            end = pastPlain(bytes, pastEscape(bytes, end));
+        return bytes[end] == '"' ? end + 1 : pastEscapedText(bytes, end);
+    }
+
+    private static int pastEscapedText(byte[] bytes, int firstEscape) {
+        int at = firstEscape;
+        while (bytes[at] != '"') {
+            // In most scripts but Latin, every letter is an escape.
+            do {
+                at = pastEscape(bytes, at);
+            } while (bytes[at] == '\\');
+            at = pastPlain(bytes, at);
         }
-        return end + 1;
+        return at + 1;
     }
 
     /** Stops at a quote, a backslash or a control character. Only text can hold UTF-8, so it is checked here. */
@@ -135,10 +152,8 @@ final class JsonSyntax {
 
     /** The value of the six-character escape at a position. */
     static char codeUnit(byte[] bytes, int escape) {
-        int value = 0;
-        for (int at = escape + 2; at < escape + 6; at++) {
-            value = value << 4 | Character.digit(bytes[at] & 0xFF, 16);
-        }
+        int value = HEX[bytes[escape + 2] & 0xFF] << 12 | HEX[bytes[escape + 3] & 0xFF] << 8
+            | HEX[bytes[escape + 4] & 0xFF] << 4 | HEX[bytes[escape + 5] & 0xFF];
         Usual.require(value >= 0 && bytes[escape] == '\\' && bytes[escape + 1] == 'u');
         return (char) value;
     }
