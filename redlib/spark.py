@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain, islice
 from operator import index as as_int
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from redlib.engines.cluster.buckets import spread
+from redlib.engines.cluster.buckets import holding, spread
 from redlib.engines.cluster.engine import check_count
 from redlib.engines.cluster.plan import class_path_of
 from redlib.engines.cluster.workers import MOST_KEYS, MOST_RECORDS
@@ -16,7 +17,7 @@ from redlib.engines.pool.worker import Outcome, pickle_outcome
 from redlib.engines.shipping import pickling
 from redlib.engines.shipping.shipment import ship, unship
 from redlib.engines.spark.code import shipped_code
-from redlib.engines.spark.sources import Distributed, Partition
+from redlib.engines.spark.sources import Distributed
 from redlib.job import Job
 from redlib.reductions import EmptyError, MapUnion, as_aggregation
 from redlib.reductions.values import MISSING
@@ -32,6 +33,9 @@ __all__ = ["reduce", "reduce_by_key"]
 
 Key = TypeVar("Key")
 Result = TypeVar("Result")
+
+_STEP = 1 << 16
+"""How many pairs are added between looks at the number of keys."""
 
 _Piece = tuple[int, tuple[int, int, bytes]]
 """The partition that some keys go to; the task and the turn that they are from, and a pickle."""
@@ -85,36 +89,32 @@ def _itself(value: object) -> Iterator[object]:
     yield value
 
 
-def _combine(shipment: bytes, width: int, task: int, pairs: Iterator[Any]) -> Iterator[_Piece]:
+def _combine(shipment: bytes, width: int, task: int, records: Iterable[Any]) -> Iterator[_Piece]:
     by_key = unship(shipment)[1]
-    for turn, combined in enumerate(_bounded(by_key, Partition(task, pairs))):
-        buckets = spread(combined.state, width)
-        if None in buckets:
-            buckets[0] |= buckets.pop(None)
-        for partition, combined.state in buckets.items():
-            yield partition or 0, (task, turn, pickle_outcome(Outcome(combined, [], 0)))
+    pairs = (each if type(each) is tuple and len(each) == 2 else _pair(each) for each in records)
+    for turn, combined in enumerate(_bounded(by_key, pairs)):
+        for bucket, state in spread(combined.state, width).items():
+            pickled = pickle_outcome(Outcome(holding(by_key, state), [], 0))
+            yield bucket or 0, (task, turn, pickled)
 
 
 def _bounded(
-    by_key: Aggregation[Any, Any, Any], partition: Partition
+    by_key: Aggregation[Any, Any, Any], pairs: Iterator[tuple[Any, Any]]
 ) -> Iterator[Accumulator[Any, Any]]:
     combined, held = by_key.accumulator(), 0
-    for batch in partition.read():
-        combined.add_all(_pairs(batch.records))
-        held += len(batch.records)
+    for first in pairs:
+        combined.add_all(chain([first], islice(pairs, _STEP - 1)))
+        held += _STEP
         if held >= MOST_RECORDS or len(combined.state) >= MOST_KEYS:
             yield combined
             combined, held = by_key.accumulator(), 0
     yield combined
 
 
-def _pairs(records: list[Any]) -> list[Any]:
-    if set(map(type, records)) == {tuple} and set(map(len, records)) == {2}:
-        return records
-    for record in records:
-        if not isinstance(record, tuple | list) or len(record) != 2:
-            raise TypeError(f"reduce_by_key takes (key, value) pairs, not {record!r:.80}")
-    return list(map(tuple, records))
+def _pair(record: Any) -> tuple[Any, Any]:
+    if not isinstance(record, tuple | list) or len(record) != 2:
+        raise TypeError(f"reduce_by_key takes (key, value) pairs, not {record!r:.80}")
+    return tuple(record)
 
 
 def _finish(shipment: bytes, _: int, pieces: Iterator[_Piece]) -> Iterator[tuple[Any, Any]]:

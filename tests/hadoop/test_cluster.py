@@ -131,7 +131,9 @@ def test_a_compiled_job_needs_only_what_is_shipped(conf, hdfs, gcd_classes, tmp_
     job = Job(measures, MapUnion(Each(FloatAverage(), JavaReduction("Gcd()", gcd_classes))))
     assert "redlib" not in (conf / "mapred-site.xml").read_text().replace(str(conf.parent), "")
     extra = ["local;1", "local;2"]
-    source = Lines(["hdfs:///weather/*", save(tmp_path / "local.txt", extra)])
+    small, large = save(tmp_path / "small.txt", extra), tmp_path / "large.txt"
+    save(large, ["x" * (1 << 20) + ";3"])
+    source = Lines(["hdfs:///weather/*", small, large, save(tmp_path / "last.txt", ["z;1"])])
     engine = Hadoop(conf, reducers=2, queue="reports", python="/no/such/python")
     job.write(source, "hdfs:///means", engine=engine, split_size=20_000)
     counters = engine.last_job.counters
@@ -167,7 +169,7 @@ def test_python_tasks_keep_order_and_count_once_after_a_failure(conf, hdfs, tmp_
         archive.add(python, "bin/python")
     engine = Hadoop(conf, reducers=2, environment=tmp_path / "env.tar.gz")
     job = Job(stations, MapUnion(Combine(lambda first, second: first + second)))
-    source = Lines(["hdfs:///weather", save(tmp_path / "local.txt", ["Oslo;99"])])
+    source = Lines(["hdfs:///weather", *(save(tmp_path / n, [f"Oslo;{n}"]) for n in "89")])
     result = job.run(source, engine=engine, split_size=20_000)
     jar, module, via = result.pop("shipped").split("\n")
     assert ("/filecache/" in jar, "/filecache/" in module, via) == (True, True, "archive")

@@ -4,6 +4,7 @@ import gzip
 import os
 import signal
 import sys
+import tempfile
 import threading
 import time
 
@@ -26,7 +27,7 @@ from redlib import (
     Maximum,
     SetUnion,
 )
-from redlib.engines.hadoop import jars
+from redlib.engines.hadoop import driver, jars
 from tests.engines import mappers
 from tests.engines.scripts import run_script, start_script, wait_until_gone
 from tests.engines.suite import means, save, weather_lines
@@ -98,6 +99,13 @@ def test_the_users_jvm_options_may_print_and_choose_a_collector(monkeypatch):
     monkeypatch.setenv("HADOOP_CLIENT_OPTS", "-XX:+NoSuchOption")
     with pytest.raises(EngineError, match="NoSuchOption"):
         MEANS.run(["a;1"], engine="hadoop")
+
+
+def test_a_temporary_folder_with_a_space_in_its_name(tmp_path, monkeypatch):
+    (folder := tmp_path / "a b,c").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    driver.close_idle()
+    assert MEANS.run(["a;1"], engine="hadoop") == {"a": 1}
 
 
 def test_a_missing_python_is_named():

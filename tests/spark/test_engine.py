@@ -154,10 +154,18 @@ def test_spark_remote_is_refused_and_explain_starts_nothing(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_new_session_is_quiet_and_can_be_stopped(tmp_path):
+def test_a_new_session_is_quiet_and_can_be_stopped_or_killed(tmp_path):
     script = """
-        import signal, pyspark, redlib
+        import glob, logging, os, signal, tempfile, threading, time, pyspark, redlib
+        os.mkdir("temp")
+        tempfile.tempdir = os.path.abspath("temp")
         job = redlib.Job(lambda n: 1 // n, redlib.Sum())
+        job.explain([1], engine="spark")
+        threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
+        try:
+            job.run([1], engine="spark")
+        except KeyboardInterrupt:
+            print("interrupted")
         try:
             job.run([1, 0], engine="spark")
         except redlib.JobError as error:
@@ -172,5 +180,18 @@ def test_a_new_session_is_quiet_and_can_be_stopped(tmp_path):
         print(job.run([1, 1], engine="spark"))
         counts = redlib.Job(lambda n: (n, 1), redlib.MapUnion(redlib.Count()))
         print(counts.run([3], engine="spark"))
+        [blocks] = glob.glob("temp/blockmgr-*")
+        while glob.glob(f"{blocks}/*/shuffle_*"):  # Executors remove these in their own time.
+            time.sleep(0.02)
+        logging.disable()
+        jvm = pyspark.SparkContext._gateway.proc.pid
+        try:
+            redlib.Job(lambda _: os.kill(jvm, 9), redlib.Count()).run([1], engine="spark")
+        except redlib.EngineError as error:
+            print(str(error).partition(";")[0])
+        print(job.run([1], engine="spark"))
     """
-    assert run_script(script, tmp_path) == "1\nthis Spark session has been stopped\n2\n{3: 1}\n"
+    assert run_script(script, tmp_path).splitlines() == [
+        *("interrupted", "1", "this Spark session has been stopped", "2", "{3: 1}"),
+        *("Spark's JVM has ended", "1"),
+    ]

@@ -106,11 +106,11 @@ class Tasks:
             check_unchanged(file)
 
     def chunks(
-        self, layout: Layout, locate: Callable[[str], str], spool_location: str
+        self, layout: Layout, locate: Callable[[str], tuple[str, int]], spool_location: str
     ) -> Iterator[list[Any]]:
         """For each task, the input of a `redlib.cluster.CompiledTask`. Raises `NeedsPython`.
 
-        `locate` tells where tasks will find a file, and `spool_location` where the spool will be.
+        `locate` tells in which file tasks will find a file's bytes, and from which position on.
         """
         records_here = converted = 0
         for task in self.all:
@@ -121,7 +121,7 @@ class Tasks:
                     records_here += len(item.records) if isinstance(item, Batch) else 1
                     chunks.append(None)
                 elif isinstance(item.data, str):
-                    chunks.append([list(item.reader), locate(item.data), 0, item.start, item.end])
+                    chunks.append([list(item.reader), *locate(item.data), item.start, item.end])
                 else:
                     base, length = self.spool.put(item.data)
                     converted += length * remote

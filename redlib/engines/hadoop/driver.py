@@ -32,6 +32,9 @@ _STOP_SECONDS = 60
 _LOG_TAIL = 4000
 _LOG_SETTINGS = """\
 log4j.rootLogger=WARN,log
+log4j.logger.org.apache.hadoop.mapreduce.JobResourceUploader=ERROR
+log4j.logger.org.apache.hadoop.metrics2=ERROR
+log4j.logger.org.apache.hadoop.util.NativeCodeLoader=ERROR
 log4j.appender.log=org.apache.log4j.ConsoleAppender
 log4j.appender.log.target=System.err
 log4j.appender.log.layout=org.apache.log4j.SimpleLayout
@@ -57,7 +60,7 @@ class Driver:
         self.streaming_jar = installation.streaming_jar()
         hadoop = [*installation.class_path(), self.streaming_jar]
         adapter = build_adapter("Hadoop", adapter_sources(), hadoop)
-        self.scratch = Path(tempfile.mkdtemp(prefix="redlib-hadoop-"))
+        self.scratch = Path(tempfile.mkdtemp(prefix="redlib-hadoop-", dir=_temporary_folder()))
         self.adapter_jar = self.scratch / "redlib-hadoop.jar"
         self.adapter_jar.write_bytes(adapter)
         self.is_local = True
@@ -91,7 +94,10 @@ class Driver:
         except (EOFError, BrokenPipeError):
             log = self.log()
             self.close()
-            raise EngineError(f"Hadoop's client process ended. Its last words:\n{log}") from None
+            status = self._process.returncode
+            raise EngineError(
+                f"Hadoop's client ended with status {status}\n{log}".strip()
+            ) from None
         except BaseException:  # Such as Ctrl-C: the answer that is on its way has no reader now.
             self.close()
             raise
@@ -192,10 +198,18 @@ def _kind(installation: Installation, class_path: tuple[str, ...]) -> tuple[Any,
     return installation, [(path, os.stat(path).st_mtime_ns) for path in class_path], user, options
 
 
+def _temporary_folder() -> str:
+    """Hadoop loses the files in a folder whose name needs escaping in a URL or in a list."""
+    folder = tempfile.gettempdir()
+    return folder if re.fullmatch(r"[\w/.@+=-]+", folder) else "/tmp"
+
+
 def _jvm_options(users: list[str]) -> list[str]:
     """A JVM that is given two collectors does not start."""
     chosen = any(re.fullmatch(r"-XX:\+Use\w+GC", option) for option in users)
-    return ["-XX:-UsePerfData", *([] if chosen else ["-XX:+UseParallelGC"]), *users]
+    # Left alone, the young generation grows to gigabytes over a series of small jobs.
+    collector = [] if chosen else ["-XX:+UseParallelGC", "-XX:MaxNewSize=384m"]
+    return ["-XX:-UsePerfData", *collector, *users]
 
 
 def _take_idle(kind: tuple[Any, ...]) -> Driver | None:

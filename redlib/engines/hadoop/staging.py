@@ -7,12 +7,13 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from redlib.engines.cluster.code import copy_as_jar
 from redlib.engines.cluster.plan import bucket_count
-from redlib.engines.cluster.tasks import Tasks
+from redlib.engines.cluster.tasks import Spool, Tasks
 from redlib.engines.cluster.workers import Order
 from redlib.engines.hadoop import code
 from redlib.engines.hadoop.hdfs import root_of
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 _CODE_LINK, _ENVIRONMENT_LINK = "redlib-code", "environment"
 _MAPS_PER_REDUCER = 4
+_SMALL_FILE = 1 << 20
 
 
 class Stage:
@@ -37,7 +39,7 @@ class Stage:
     def __init__(self, driver: Driver, folder: Path, run: Run, engine: Hadoop) -> None:
         self._driver, self._folder, self._run, self._engine = driver, folder, run, engine
         self._staging: str = driver.call("begin", str(folder))
-        self._uploads: dict[str, str] = {}
+        self._copies: dict[str, tuple[str, int]] = {}
 
     def submit(self, plan: Plan, tasks: Tasks) -> tuple[str, str]:
         """The job's id and its tracking URL."""
@@ -64,8 +66,10 @@ class Stage:
         if self._driver.is_local:
             (self._folder / "spool").symlink_to(spool.path)
         else:
-            for path, url in {str(spool.path): self._spool, **self._uploads}.items():
-                self._driver.call("upload", url, path)
+            self._driver.call("upload", self._spool, str(spool.path))
+            for path, (url, _) in self._copies.items():
+                if url != self._spool:
+                    self._driver.call("upload", url, path)
         job_id, url = self._driver.call("submit", settings, self._properties(plan, len(index)))
         return job_id, url
 
@@ -73,26 +77,38 @@ class Stage:
     def _spool(self) -> str:
         return f"{self._staging}/spool"
 
-    def _locate(self, location: str) -> str:
-        """Where tasks find a file. A cluster gets a copy of one that is on this machine."""
+    def _locate(self, spool: Spool, location: str) -> tuple[str, int]:
+        """The file that tasks read for this one, and its offset there.
+
+        A cluster gets a copy of one that is on this machine. Small ones go along in the spool,
+        since each upload costs several calls to the name node.
+        """
         if self._driver.is_local or not is_local(location):
-            return location
-        return self._uploads.setdefault(location, f"{self._staging}/input/{len(self._uploads)}")
+            return location, 0
+        if location not in self._copies:
+            if (path := Path(location)).stat().st_size < _SMALL_FILE:
+                self._copies[location] = self._spool, spool.put(path.read_bytes())[0]
+            else:
+                self._copies[location] = f"{self._staging}/input/{len(self._copies)}", 0
+        return self._copies[location]
 
     def _for_java(self, plan: Plan, tasks: Tasks) -> Iterator[tuple[bytes, list[Any]]]:
         """Each task's work, and the file and position at which its input starts."""
         assert plan.program is not None
-        for chunks in tasks.chunks(plan.program.layout, self._locate, self._spool):
+        locate = partial(self._locate, tasks.spool)
+        for chunks in tasks.chunks(plan.program.layout, locate, self._spool):
             starts = ([chunk[1], chunk[2] + chunk[3]] for chunk in chunks if chunk)
             yield codec.dumps(chunks), next(starts, [None, 0])
 
     def _for_python(self, tasks: Tasks) -> Iterator[tuple[bytes, list[Any]]]:
         passed: dict[str, int] = {}
         for task in tasks.all:
-            located = {file.location: self._locate(file.location) for file in task.files}
-            mounts = {location: url for location, url in located.items() if not is_local(url)}
+            located = {
+                file.location: self._locate(tasks.spool, file.location) for file in task.files
+            }
+            mounts = {location: at for location, at in located.items() if not is_local(at[0])}
             work = {"splits": task.splits, "size": task.size, "spool": self._spool}
-            first = next(iter(mounts.values()), self._spool)
+            first = next((url for url, _ in mounts.values()), self._spool)
             # Roughly where the task starts in its file, which is all that placing it needs.
             passed[first] = passed.get(first, 0) + task.size
             yield codec.dumps(work | {"mounts": mounts}), [first, passed[first] - task.size]

@@ -60,8 +60,8 @@ class _Link:
     def receive_all(self) -> Iterator[messages.Message]:
         return messages.receive_all(self._source)
 
-    def read(self, location: str, position: int, length: int) -> bytes:
-        self.send("read", codec.dumps([location, position, length]))
+    def read(self, location: str, offset: int, position: int, length: int) -> bytes:
+        self.send("read", codec.dumps([location, offset + position, length]))
         return self.receive()
 
     def beat(self) -> None:
@@ -75,8 +75,8 @@ class _Link:
 
 def _map(link: _Link) -> None:
     order, work = Order(*codec.loads(link.receive())), codec.loads(link.receive())
-    for location, staged in work["mounts"].items():
-        files.MOUNTS[location] = Mounted(partial(link.read, staged))
+    for location, (url, offset) in work["mounts"].items():
+        files.MOUNTS[location] = Mounted(partial(link.read, url, offset))
     done = 0
 
     def advance(records: int, size: int) -> None:
@@ -84,7 +84,7 @@ def _map(link: _Link) -> None:
         done += size
         link.send("progress", codec.dumps([done / max(1, work["size"]), records]))
 
-    splits = (pickling.loads(link.read(work["spool"], *span)) for span in work["splits"])
+    splits = (pickling.loads(link.read(work["spool"], 0, *span)) for span in work["splits"])
     for message in map_splits(order, splits, advance):
         link.send(*message)
 

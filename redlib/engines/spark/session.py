@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import shlex
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -73,12 +75,24 @@ def is_submitted() -> bool:
 def default_context() -> Context:
     """A process can have one context, so a new one is left running for later jobs."""
     with _starting:
-        if (context := running_context()) is not None:
+        context = running_context()
+        if context is not None and not has_died(context):
             return context
         from pyspark import SparkContext
 
-        with _keeping_ctrl_c():
+        if context is not None:
+            context._jsc = SparkContext._gateway = SparkContext._jvm = None
+            context.stop()
+        with _keeping_ctrl_c(defer=not is_submitted()):
             return SparkContext.getOrCreate() if is_submitted() else _start_local()
+
+
+def has_died(context: Context, patience: float = 0) -> bool:
+    """Whether the context's JVM was started by this process, and has ended."""
+    jvm = getattr(context._gateway, "proc", None)
+    with suppress(subprocess.TimeoutExpired):
+        return jvm is not None and jvm.wait(patience) is not None
+    return False
 
 
 def _start_local() -> Context:
@@ -106,8 +120,9 @@ def _launch_jvm() -> Any:
     from pyspark.errors import PySparkRuntimeError
     from pyspark.java_gateway import launch_gateway
 
-    quiet = f"-Dlog4j2.configurationFile={_LOG_SETTINGS.as_uri()} -XX:-UsePerfData"
-    conf = SparkConf(loadDefaults=False).set("spark.driver.extraJavaOptions", quiet)
+    options = [f"-Dlog4j2.configurationFile={_LOG_SETTINGS.as_uri()}", "-XX:-UsePerfData"]
+    options.append(f"-Djava.io.tmpdir={tempfile.gettempdir()}")
+    conf = SparkConf(loadDefaults=False).set("spark.driver.extraJavaOptions", shlex.join(options))
     if "SPARK_DRIVER_MEMORY" not in os.environ:
         # Spark's 1 GB is meant for a driver. This JVM is the executor too, so it gets Java's usual.
         memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
@@ -132,11 +147,21 @@ def _relay(errors: IO[bytes]) -> None:
 
 
 @contextmanager
-def _keeping_ctrl_c() -> Iterator[None]:
-    """A new context puts a handler of its own in place of the program's."""
+def _keeping_ctrl_c(defer: bool) -> Iterator[None]:
+    """A new context puts a handler of its own in place of the program's.
+
+    With `defer`, Ctrl-C waits for the end of the block, and so leaves no Spark half started.
+    """
     handler = signal.getsignal(signal.SIGINT)
+    if handler is None or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    pressed = []
+    if defer:
+        signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
     try:
         yield
     finally:
-        if handler is not None and threading.current_thread() is threading.main_thread():
-            signal.signal(signal.SIGINT, handler)
+        signal.signal(signal.SIGINT, handler)
+        if pressed:
+            signal.raise_signal(signal.SIGINT)

@@ -65,7 +65,7 @@ class Stages:
             return self._driver.mapRecords(place, codec.dumps(program.layout), tasks.java_rdd)
         places: list[Any] = []
         read: set[str] = set()
-        for chunks in tasks.chunks(program.layout, str, str(self._spool.path)):
+        for chunks in tasks.chunks(program.layout, lambda file: (file, 0), str(self._spool.path)):
             places.append(self._put(codec.dumps(chunks)))
             read.update(chunk[1] for chunk in chunks if chunk)
         self._offer([file for file in tasks.files() if file.location in read])

@@ -11,6 +11,7 @@ from redlib.engines.cluster.tasks import Spool, Tasks
 from redlib.engines.errors import EngineError
 from redlib.engines.spark.code import shipped_code
 from redlib.engines.spark.monitor import Monitor
+from redlib.engines.spark.session import Context, has_died
 from redlib.engines.spark.sources import Distributed
 from redlib.engines.spark.stages import Stages
 
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from redlib.engines.cluster.messages import Message
     from redlib.engines.cluster.plan import Plan
     from redlib.engines.spark.engine import Spark
-    from redlib.engines.spark.session import Context
 
 
 class Submission:
@@ -27,7 +27,7 @@ class Submission:
 
     def __init__(self, engine: Spark, context: Context, run: Run, stack: ExitStack):
         self._engine, self._context, self._run = engine, context, run
-        stack.enter_context(_translated())
+        stack.enter_context(_translated(context))
         self._spool = stack.enter_context(closing(Spool(shipped_code(context).folder)))
         if isinstance(run.source, Distributed):
             self.tasks = run.source
@@ -58,11 +58,15 @@ class Submission:
 
 
 @contextmanager
-def _translated() -> Iterator[None]:
-    """Spark refused a call, as it does for a `textFile` that does not exist."""
-    from py4j.protocol import Py4JJavaError
+def _translated(context: Context) -> Iterator[None]:
+    """Spark refused a call, as it does for a `textFile` that does not exist, or has gone."""
+    from py4j.protocol import Py4JError, Py4JJavaError
 
     try:
         yield
     except Py4JJavaError as error:
         raise EngineError(f"Spark failed: {error.java_exception.toString()}") from error
+    except (Py4JError, ConnectionError) as error:
+        if has_died(context, patience=1):
+            raise EngineError("Spark's JVM has ended; it may have run out of memory") from error
+        raise

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
+import org.apache.spark.ShuffleDependency;
 import org.apache.spark.api.java.JavaFutureAction;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
@@ -24,6 +25,7 @@ public final class Driver {
     /** The most that all partitions together send back at once. The others are fetched one at a time. */
     private static final int MOST_EAGER_BYTES = 32 << 20;
 
+    private final List<Integer> shuffles = new ArrayList<>();
     private JavaSparkContext context;
     private Tasks tasks;
     private JavaRDD<byte[]> blocks;
@@ -69,7 +71,9 @@ public final class Driver {
     /** Merges pairs into blocks, by {@link Routes}. */
     public JavaRDD<byte[]> merge(JavaPairRDD<byte[], byte[]> pairs, int partitions, int fanIn) {
         Routes routes = new Routes(partitions, fanIn);
-        return pairs.repartitionAndSortWithinPartitions(routes, routes).mapPartitions(tasks::merge);
+        JavaPairRDD<byte[], byte[]> sorted = pairs.repartitionAndSortWithinPartitions(routes, routes);
+        shuffles.add(((ShuffleDependency<?, ?, ?>) sorted.rdd().dependencies().head()).shuffleId());
+        return sorted.mapPartitions(tasks::merge);
     }
 
     /** Starts to compute the last stage's blocks, which executors keep on disk. */
@@ -117,6 +121,10 @@ public final class Driver {
         if (job != null) {
             job.cancel(true);
             blocks.unpersist(false);
+        }
+        // Spark would keep their files until it next collects garbage. Those of the user's RDDs must stay.
+        if (context.sc().cleaner().isDefined()) {
+            shuffles.forEach(id -> context.sc().cleaner().get().doCleanupShuffle(id, false));
         }
         eager = null;
         tasks.inputs.release();

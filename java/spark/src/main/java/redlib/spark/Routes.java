@@ -12,7 +12,7 @@ final class Routes extends Partitioner implements Comparator<byte[]> {
     private final int partitions;
     private final int fanIn;
 
-    /** With a {@code fanIn} of 0 pairs go by bucket. Otherwise a partition takes those of that many consecutive tasks. */
+    /** With a {@code fanIn} of 0 pairs go by bucket. Otherwise a partition takes that many consecutive tasks. */
     Routes(int partitions, int fanIn) {
         this.partitions = partitions;
         this.fanIn = fanIn;
