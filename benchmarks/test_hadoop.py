@@ -5,13 +5,14 @@ Each entrant has a JVM of its own, which stays up between rounds.
 
 import os
 import subprocess
+import unicodedata
 from itertools import count
 from pathlib import Path
 
 import pytest
 
 from benchmarks import data
-from redlib import Hadoop, IntegerSum, Job, Lines, MapUnion
+from redlib import FloatAverage, Hadoop, IntegerSum, Job, Lines, MapUnion
 from redlib.engines.hadoop import driver, jars
 from redlib.jvm.javac import compile_jar
 from redlib.jvm.runtime import CORE_JAR, java_home
@@ -70,6 +71,8 @@ def java_job(tmp_path, splits):
             output = next(outputs)
             print(kind, output, sep="\t", file=java.stdin, flush=True)
             assert java.stdout.readline() == "true\n"
+            if kind == "mapper":
+                return None
             pairs = (output / "part-r-00000").read_text(encoding="utf-8").split()
             return dict(zip(pairs[::2], map(int, pairs[1::2]), strict=True))
 
@@ -79,7 +82,7 @@ def java_job(tmp_path, splits):
 def test_redlib(race, splits):
     job, engine = Job(words, MapUnion(IntegerSum())), Hadoop(properties=SETTINGS)
     source = Lines(data.english(COPIES), split_size=SPLIT_SIZES[splits])
-    race(f"{WORK}, {splits}", "redlib", lambda: job.run(source, engine=engine), rounds=2)
+    race(f"{WORK}, {splits}", "redlib", lambda: job.run(source, engine=engine), rounds=3)
     driver.close_idle()
 
 
@@ -89,3 +92,27 @@ def test_installed(race, splits, java_job):
 
 def test_stock(race, splits, java_job):
     race(f"{WORK}, {splits}", "stock", lambda: java_job("stock"), rounds=1)
+
+
+@pytest.mark.parametrize("splits", ["two splits"], indirect=True)
+def test_the_stock_mapper_alone(race, java_job):
+    """Its output is thrown away, so this is the least that `install` could take."""
+    race("Hadoop, the stock mapper alone", "mapper", lambda: java_job("mapper"), rounds=2)
+
+
+def test_write(race, tmp_path):
+    job, engine = Job(words, MapUnion(IntegerSum())), Hadoop(properties=SETTINGS)
+    source, folders = Lines(data.english(COPIES)), (tmp_path / str(n) for n in count())
+    work = f"{WORK}, job.write"
+    race(work, "redlib", lambda: job.write(source, next(folders), engine=engine), rounds=3)
+
+
+@pytest.mark.parametrize("engine", ["hadoop", "processes"])
+def test_a_python_mapper(race, engine):
+    def reading(line):
+        station, temperature = line.split(";")
+        return unicodedata.normalize("NFC", station), float(temperature)
+
+    job, source = Job(reading, MapUnion(FloatAverage())), Lines(data.weather(4_000_000))
+    entrant = "redlib" if engine == "hadoop" else engine
+    race("mean by key under Streaming", entrant, lambda: job.run(source, engine=engine), rounds=3)

@@ -153,12 +153,12 @@ class ClusterSuite(EngineSuite):
             run(rewriting, Count(), Lines(path))
 
     @pytest.mark.parametrize("in_python", [False, True])
-    def test_a_reduction_written_in_java(self, run, gcd_classes, in_python):
+    def test_a_reduction_written_in_java(self, run, user_classes, in_python):
         def pairs(number):
             yield number % 2, number * 6
 
         mapper = (lambda number: as_it_is(pairs(number))) if in_python else pairs
-        reduction = MapUnion(JavaReduction("Gcd()", gcd_classes))
+        reduction = MapUnion(JavaReduction("Gcd()", user_classes))
         assert run(mapper, reduction, range(1, 20), split_size=10) == {0: 12, 1: 6}
 
 

@@ -37,7 +37,7 @@ from tests.engines import mappers
 from tests.engines.scripts import wait_until_gone
 from tests.engines.suite import means, save, weather_lines
 from tests.hadoop.minicluster import class_path, minicluster, whole_hadoop, without_tests
-from tests.jvm.test_bridge import gcd_classes  # noqa: F401
+from tests.jvm.test_bridge import user_classes  # noqa: F401
 from tests.spark.sessions import users_session
 
 pytestmark = pytest.mark.slow
@@ -123,12 +123,12 @@ def test_reducers_write_parts_unless_the_caller_holds_their_keys(conf, hdfs, las
     assert [name for name in names if not name.startswith("part-")] == ["_SUCCESS"]
 
 
-def test_a_compiled_job_needs_only_what_is_shipped(conf, hdfs, gcd_classes, tmp_path):  # noqa: F811
+def test_a_compiled_job_needs_only_what_is_shipped(conf, hdfs, user_classes, tmp_path):  # noqa: F811
     def measures(line):
         station, temperature = line.split(";")
         yield station, (float(temperature), 6 * len(line))
 
-    job = Job(measures, MapUnion(Each(FloatAverage(), JavaReduction("Gcd()", gcd_classes))))
+    job = Job(measures, MapUnion(Each(FloatAverage(), JavaReduction("Gcd()", user_classes))))
     assert "redlib" not in (conf / "mapred-site.xml").read_text().replace(str(conf.parent), "")
     extra = ["local;1", "local;2"]
     small, large = save(tmp_path / "small.txt", extra), tmp_path / "large.txt"

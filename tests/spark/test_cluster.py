@@ -20,7 +20,7 @@ from redlib.jvm.javac import compile_jar
 from tests.cluster.suite import ClusterSuite
 from tests.engines import mappers
 from tests.engines.suite import means, save, weather_lines
-from tests.jvm.test_bridge import gcd_classes  # noqa: F401
+from tests.jvm.test_bridge import user_classes  # noqa: F401
 from tests.spark import test_engine, test_functions, test_sources
 from tests.spark.sessions import LOOPBACK, listening_addresses, users_session
 
@@ -166,12 +166,12 @@ def test_files_reach_executors_that_cannot_see_them(spark, mapper, shared, tmp_p
     )
 
 
-def test_a_java_reduction_in_python_workers(spark, gcd_classes, tmp_path):  # noqa: F811
+def test_a_java_reduction_in_python_workers(spark, user_classes, tmp_path):  # noqa: F811
     def pairs(number):
         with threading.Lock():
             yield number % 2, number * 6
 
-    classes = shutil.copytree(gcd_classes, tmp_path / "classes")
+    classes = shutil.copytree(user_classes, tmp_path / "classes")
     gcd, numbers = JavaReduction("Gcd()", classes), spark.sparkContext.parallelize(range(1, 20), 2)
     assert Job(pairs, MapUnion(gcd)).run(numbers) == {0: 12, 1: 6}
     by_key = redlib.spark.reduce_by_key(numbers.map(lambda n: (n % 2, n * 6)), gcd)

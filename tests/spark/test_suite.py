@@ -1,5 +1,5 @@
 from tests.cluster.suite import ClusterSuite, OnThisMachine
-from tests.jvm.test_bridge import gcd_classes  # noqa: F401
+from tests.jvm.test_bridge import user_classes  # noqa: F401
 
 
 class TestLocalSpark(ClusterSuite, OnThisMachine):
