@@ -7,10 +7,13 @@ import redlib.Aggregation;
 class BoxedStore extends Store {
     /** Stands for a state of null, which an aggregation may use, so that null can mean "no state yet". */
     private static final Object NULL = new Object();
+    private static final int BOXED_BYTES = 80;
+    private static final int UNBOXED_BYTES = 16;
 
     private final Aggregation<Object, Object, Object> reduction = column.reduction;
     private Object[] states = new Object[0];
-    private long valueCount;
+    /** A state's size is unknown, so this assumes the worst: that it keeps each value, as a set may. */
+    private long valueBytes;
 
     BoxedStore(Column column) {
         super(column);
@@ -23,13 +26,21 @@ class BoxedStore extends Store {
 
     @Override
     void add(int[] slots, Vector values, int from, int to) {
+        valueBytes += (long) UNBOXED_BYTES * (to - from);
+        double[] floats = values instanceof DoubleVector ? ((DoubleVector) values).values : null;
+        long[] ints = values instanceof LongVector ? ((LongVector) values).values : null;
         for (int row = from; row < to; row++) {
-            add(slots[row], values.get(row));
+            Object state = states[slots[row]];
+            boolean addedUnboxed = state != null && state != NULL && (floats != null
+                ? reduction.tryAdd(state, floats[row]) : ints != null && reduction.tryAdd(state, ints[row]));
+            if (!addedUnboxed) {
+                add(slots[row], values.get(row));
+            }
         }
     }
 
     void add(int slot, Object value) {
-        valueCount++;
+        valueBytes += BOXED_BYTES;
         set(slot, reduction.add(state(slot), value));
     }
 
@@ -58,10 +69,9 @@ class BoxedStore extends Store {
         return state == null ? reduction.start() : state == NULL ? null : state;
     }
 
-    /** A state's size is unknown, so this assumes the worst: that it keeps each value, as a set may. */
     @Override
     long weight(int capacity) {
-        return super.weight(capacity) + 96 * valueCount;
+        return super.weight(capacity) + valueBytes;
     }
 
     @Override

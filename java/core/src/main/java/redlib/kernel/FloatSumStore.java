@@ -45,7 +45,8 @@ final class FloatSumStore extends Store {
         double high = into[at] + number;
         double carried = ExactSum.error(into[at], number, high);
         double low = into[at + 1] + carried;
-        if (ExactSum.error(into[at + 1], carried, low) != 0) {
+        // Taking the larger term from a rounded sum is exact, so it gives the other only if nothing was lost.
+        if (low - into[at + 1] != carried || low - carried != into[at + 1]) {
             return false;
         }
         into[at] = high;
