@@ -201,7 +201,7 @@ def test_search(race, shell, name, entrant):
 
 START_UPS = {
     "python -c pass": f"{PYTHON} -c pass",
-    "--help": f"{REDLIB} --help",
+    "redlib": f"{REDLIB} --help",
     "run --help": f"{REDLIB} run --help",
     "explain": f'{REDLIB} explain jobs.py:means "$IN"',
     "mapred-gen": f"{PYTHON} -c 'from redlib.cli.mapred_gen import main; exit(main())' "
