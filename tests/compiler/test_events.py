@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -194,6 +195,16 @@ def test_a_handler_cannot_hide_a_change_behind_a_print(handler):
     source = f"def mapper(line):\n try: return int(line) + len(SEEN)\n except ValueError: {handler}"
     with pytest.raises(CompileError, match="cannot change"):
         compile_mapper(define(source, SEEN=["a"]), Sum(), ["1"])
+
+
+def test_what_the_library_does_with_none_is_left_to_python():
+    def mapper(event):
+        try:
+            yield "length", len(urlsplit(event.get("url")).path or "")
+        except AttributeError:
+            yield "none", 1
+
+    assert compare(mapper, SUMS, [{"url": "/a"}, {}]) == [{}]
 
 
 def test_suppress_and_a_message_with_names_in_it():

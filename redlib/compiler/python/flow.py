@@ -7,7 +7,7 @@ value to the variable of the type that holds them all.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -18,13 +18,11 @@ from redlib.compiler.errors import Location
 from redlib.compiler.ir import nodes
 from redlib.compiler.ir.nodes import Assign, Block, Break, Const, Expr, Label, Stmt, Var
 from redlib.compiler.ir.operations import LIBM, OPERATIONS, Effect
-from redlib.compiler.ir.types import BOOL, INT, NONE, Optional, Scalar, Tuple, Type, join_all
-from redlib.compiler.python.builder import Builder, DeadEnd, Facts
-from redlib.compiler.python.conversions import held, mixed, present, spread, store
+from redlib.compiler.ir.types import BOOL, INT, NONE, Optional, Tuple, Type, join_all
+from redlib.compiler.python.builder import DeadEnd, Facts
+from redlib.compiler.python.conversions import held, present
 from redlib.compiler.python.values import (
     Entry,
-    Items,
-    Mixed,
     UnsupportedError,
     Unusable,
     Value,
@@ -32,16 +30,7 @@ from redlib.compiler.python.values import (
     describe,
     type_of,
 )
-
-_LONGEST_SPREAD = 16
-_RESULT = "<result>"
-
-
-class Key(NamedTuple):
-    """A variable. Scopes are numbered in the order in which they were opened."""
-
-    scope: int
-    name: str
+from redlib.compiler.python.variables import RESULT, Key, Variables
 
 
 class Binding(NamedTuple):
@@ -67,7 +56,7 @@ class _Path(NamedTuple):
     moves: list[Stmt]
 
 
-class Flow(Builder, ABC):
+class Flow(Variables, ABC):
     def __init__(self, facts: Facts) -> None:
         super().__init__(facts)
         self.env: Env = {}
@@ -76,6 +65,7 @@ class Flow(Builder, ABC):
         """The functions that are being inlined."""
         self.place: Callable[[], Location | None] = lambda: None
         """Where in the user's source the compiler is."""
+        self.in_prelude = False
         self.places: dict[str, Location | None] = {}
         self.unordered_loops = 0
         """How many loops over a set have been written."""
@@ -85,7 +75,6 @@ class Flow(Builder, ABC):
         """Whether loops over short captured lists of text are written out, to index the record."""
         self._scopes = count()
         self._paths: list[_Path] = []
-        self._variables: dict[Hashable, Var] = {}
 
     @abstractmethod
     def invoke(self, function: object, /, *args: Value, **keywords: Value) -> Value:
@@ -174,7 +163,7 @@ class Flow(Builder, ABC):
 
     def result_key(self) -> Key:
         """A variable for the result of an expression."""
-        return Key(self.new_scope(), _RESULT)
+        return Key(self.new_scope(), RESULT)
 
     def take(self, key: Key) -> Value:
         value = self.read(key)
@@ -271,7 +260,7 @@ class Flow(Builder, ABC):
         displays = [t.origins for t in map(type_of, values) if isinstance(t, Tuple) and t.origins]
         if displays and all(describe(value).startswith("dict") for value in values):
             self.need_table(frozenset().union(*displays))
-        what = "this" if key.name == _RESULT else repr(key.name)
+        what = "this" if key.name == RESULT else repr(key.name)
         names = " or ".join(dict.fromkeys(map(describe, values)))
         return Unusable(f"{what} ({names}) depends on the path taken; give it one type on each")
 
@@ -288,52 +277,13 @@ class Flow(Builder, ABC):
                 if flag and not (had and had.flag):
                     self.emit(Assign(flag, const(had is not None)))
 
-    def _fill(self, target: Value, value: Value) -> None:
-        if isinstance(target, Items):
-            items = spread(self, value)
-            assert items
-            for part, item in zip(target.values, items.values, strict=True):
-                self._fill(part, item)
-        elif isinstance(target, Mixed):
-            number = mixed(self, value)
-            self._fill(target.value, number.value)
-            self._fill(target.is_int, number.is_int)
-        elif isinstance(target, Var) and target is not value:
-            self.emit(Assign(target, store(self, value, target.type)))
-
-    def _variables_for(self, key: Key, type: Type, part: tuple[Hashable, ...]) -> Value:
-        if isinstance(type, Tuple) and len(type.items) <= _LONGEST_SPREAD:
-            items = (self._variables_for(key, t, (*part, at)) for at, t in enumerate(type.items))
-            return Items(tuple(items), type.names, type.origins)
-        if isinstance(type, Scalar) and type.name == "number":
-            value = self._variable(key, Scalar("float", type.numpy), part)
-            return Mixed(value, self._variable(key, BOOL, (*part, "is_int")))
-        return const(None) if type == NONE else self._variable(key, type, part)
-
-    def _copy(self, key: Key, value: Value, part: tuple[Hashable, ...]) -> Value:
-        """Put what is not constant in a value in a name's own variables."""
-        if isinstance(value, Items):
-            items = (self._copy(key, item, (*part, at)) for at, item in enumerate(value.values))
-            return Items(tuple(items), value.names, value.origins)
-        if isinstance(value, Var):
-            target: Value = self._variable(key, value.type, part)
-        elif isinstance(value, Mixed):
-            target = self._variables_for(key, type_of(value) or NONE, part)
-        else:
-            return value
-        self._fill(target, value)
-        return target
-
-    def _variable(self, key: Key, type: Type, part: tuple[Hashable, ...]) -> Var:
-        if (key, type, part) not in self._variables:
-            words = [key.name, *(str(word) for word in part if isinstance(word, int | str))]
-            self._variables[key, type, part] = Var("_".join(words), type, key.name == _RESULT)
-        return self._variables[key, type, part]
-
 
 def present_or_raise(flow: Flow, value: Value, exception: type[Exception]) -> Value:
-    """As `present`, for a use of None that is sure to raise what a handler may catch."""
-    if flow.handlers and isinstance(value, Expr):
+    """As `present`, for a use of None that is sure to raise what a handler may catch.
+
+    In the prelude nothing is sure: Python's own `urlsplit(None)`, for one, does not raise.
+    """
+    if flow.handlers and not flow.in_prelude and isinstance(value, Expr):
         if value.type == NONE:
             flow.throw(exception)
         if isinstance(value.type, Optional):

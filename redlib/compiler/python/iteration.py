@@ -30,7 +30,7 @@ from redlib.compiler.python.conversions import (
     store,
 )
 from redlib.compiler.python.data import LONGEST_TUPLE
-from redlib.compiler.python.flow import Flow, Key, Meeting
+from redlib.compiler.python.flow import Flow, Meeting
 from redlib.compiler.python.values import (
     Consumer,
     Items,
@@ -45,6 +45,7 @@ from redlib.compiler.python.values import (
     describe,
     kind_of,
 )
+from redlib.compiler.python.variables import Key
 
 _LONGEST_UNROLLED = 4
 _ORDERED = (list, tuple, *(type(getattr({}, part)()) for part in ("keys", "values", "items")))

@@ -63,8 +63,9 @@ class Expressions:
     def at(self, node: ast.expr | ast.stmt | ast.pattern) -> Iterator[None]:
         """Blame a node for what is refused, unless it is in the prelude."""
         flow, function = self.flow, self.frame.function
-        outer = flow.site, flow.callers, flow.place
+        outer = flow.site, flow.callers, flow.place, flow.in_prelude
         flow.site, flow.callers = (*self.frame.calls, node), self.frame.callers
+        flow.in_prelude = function.is_prelude
         if not function.is_prelude:
             flow.place = partial(function.file.locate, node)
         try:
@@ -72,7 +73,7 @@ class Expressions:
         except UnsupportedError as error:
             raise CompileError(str(error), flow.place()) from None
         finally:
-            flow.site, flow.callers, flow.place = outer
+            flow.site, flow.callers, flow.place, flow.in_prelude = outer
 
     def value(self, node: ast.expr) -> Value:
         with self.at(node):

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from types import FunctionType
 
 from redlib.compiler.python.captured import capture
-from redlib.compiler.python.flow import Flow, Key, Meeting
+from redlib.compiler.python.flow import Flow, Meeting
 from redlib.compiler.python.syntax.source import File, Function
 from redlib.compiler.python.values import Consumer, Static, UnsupportedError, Value
+from redlib.compiler.python.variables import Key
 
 
 @dataclass(eq=False)

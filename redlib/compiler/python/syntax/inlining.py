@@ -7,12 +7,13 @@ from collections.abc import Callable
 from functools import partial
 
 from redlib.compiler.python.conversions import held
-from redlib.compiler.python.flow import Flow, Key, Meeting
+from redlib.compiler.python.flow import Flow, Meeting
 from redlib.compiler.python.iteration import lazy
 from redlib.compiler.python.syntax.frames import Closure, Frame, Scope
 from redlib.compiler.python.syntax.source import outline
 from redlib.compiler.python.syntax.statements import Statements
 from redlib.compiler.python.values import Consumer, Items, UnsupportedError, Value, const
+from redlib.compiler.python.variables import Key
 
 Deliver = Callable[[Value], object]
 
