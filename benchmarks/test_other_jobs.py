@@ -11,6 +11,7 @@ import pytest
 
 from benchmarks import data
 from benchmarks.data import choice, decimals, names
+from benchmarks.test_mean_by_key import readings
 from examples import top_clients
 from redlib import (
     Count,
@@ -18,10 +19,12 @@ from redlib import (
     FloatSum,
     IntegerSum,
     Job,
+    Largest,
     Lines,
     MapUnion,
     SetUnion,
     Together,
+    Variance,
 )
 
 
@@ -181,6 +184,22 @@ CASES = {
         "SELECT #1, list(DISTINCT #2) FROM t GROUP BY 1",
         ",",
     ),
+    "variance by key": Case(
+        lambda: data.weather(10_000_000),
+        Job(readings, MapUnion(Variance())),
+        lambda path: fields(path, ";").group_by(pl.nth(0)).agg(pl.nth(1).var(ddof=0)),
+        "SELECT #1, var_pop(#2) FROM t GROUP BY 1",
+        ";",
+    ),
+    "five largest by key": Case(
+        lambda: data.weather(10_000_000),
+        Job(readings, MapUnion(Largest(5))),
+        lambda path: (
+            fields(path, ";").group_by(pl.nth(0)).agg(pl.nth(1).top_k(5).sort(descending=True))
+        ),
+        "SELECT #1, max(#2, 5) FROM t GROUP BY 1",
+        ";",
+    ),
     "top clients": Case(
         access_log,
         top_clients.job,
@@ -198,17 +217,14 @@ CASES = {
 }
 
 
-def as_dict(keys, values):
-    if values and isinstance(values[0], list):
-        values = map(set, values)
-    return dict(zip(keys, values, strict=True))
-
-
 @pytest.mark.parametrize("entrant", ["redlib", "polars", "duckdb"])
 @pytest.mark.parametrize("name", CASES)
 def test_job(race, name, entrant):
     case = CASES[name]
     path = case.path()
+
+    def as_dict(keys, values):
+        return dict(zip(keys, map(set, values) if name == "sets by key" else values, strict=True))
 
     def with_polars():
         return as_dict(*map(pl.Series.to_list, case.polars(path).collect(engine="streaming")))
