@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import argparse
-import gc
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
 from typing import NoReturn
@@ -36,8 +34,7 @@ def main(argv: Sequence[str] | None = None, only: tuple[ModuleType, str] | None 
     try:
         if sys.stdout is None:
             raise CommandError("standard output is closed")
-        with _collecting_rarely():
-            status: int | None = arguments.execute(arguments)
+        status: int | None = arguments.execute(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
         # Python would complain when it flushes again at exit.
@@ -51,17 +48,6 @@ def main(argv: Sequence[str] | None = None, only: tuple[ModuleType, str] | None 
         warn(describe(error, arguments))
         return int(arguments.failed)
     return status or 0
-
-
-@contextmanager
-def _collecting_rarely() -> Iterator[None]:
-    """A large result is many containers and no cycles, which Python would search over and over."""
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000, 50, 100)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:

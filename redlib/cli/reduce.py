@@ -20,6 +20,7 @@ from redlib import (
 )
 from redlib.cli import output
 from redlib.cli.destination import check_destination
+from redlib.cli.garbage import collecting_rarely
 from redlib.cli.inputs import with_standard_input
 from redlib.cli.json_text import types_of
 from redlib.cli.json_values import read_values
@@ -46,6 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     output.add_arguments(parser)
 
 
+@collecting_rarely()
 def execute(arguments: Namespace) -> None:
     check_destination(arguments.output)
     reduction = parse(arguments.spec)
@@ -96,7 +98,7 @@ def _are_values(items: list[Any], reduction: object, is_json_lines: bool) -> boo
     reduction = _leaf(reduction)
     takes_maps = isinstance(reduction, MapUnion | MapIntersection | MapDifference)
     if is_json_lines:  # An object cannot be the key of a pair.
-        return takes_maps and types_of(items) == {dict}
+        return takes_maps and types_of(items) <= {dict}
     if takes_maps:
         return all(isinstance(item, list | dict | None) for item in items)
     if isinstance(reduction, Each):

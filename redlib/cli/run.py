@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext
 from typing import Any
 
 from redlib.cli import inputs, jobs, output
 from redlib.cli.destination import check_destination, printing_aside
+from redlib.cli.garbage import collecting_rarely
 from redlib.cli.messages import describe, warn
 from redlib.cli.tables import Shape
 from redlib.job import JobError
@@ -26,7 +28,8 @@ def execute(arguments: Namespace) -> None:
         warn(f"left out {describe(error, arguments)}")
 
     check_destination(arguments.output)
-    with printing_aside():
+    is_program = jobs.is_program(arguments)
+    with printing_aside(), collecting_rarely() if is_program else nullcontext():
         job: Any = jobs.load_job(arguments)
         result = job.run(
             inputs.open_source(arguments),
@@ -34,9 +37,10 @@ def execute(arguments: Namespace) -> None:
             workers=arguments.workers,
             on_error=report if arguments.keep_going else None,
         )
-    if jobs.is_program(arguments):
-        from redlib.cli import programs
+    with collecting_rarely():
+        if is_program:
+            from redlib.cli import programs
 
-        programs.write_result(result, job, arguments)
-    else:
-        output.write_result(result, Shape.of(job.reduction, result), arguments)
+            programs.write_result(result, job, arguments)
+        else:
+            output.write_result(result, Shape.of(job.reduction, result), arguments)

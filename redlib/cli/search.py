@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from typing import TextIO
 
 from redlib.cli.destination import destination
+from redlib.cli.garbage import collecting_rarely
 from redlib.cli.inputs import with_standard_input
 from redlib.cli.json_text import to_json
 from redlib.cli.messages import CommandError, positive, printable, warn
@@ -48,6 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--json", action="store_true", help="as one JSON value")
 
 
+@collecting_rarely()
 def execute(arguments: Namespace) -> int:
     patterns, paths = _patterns_and_paths(arguments)
     present = list(filter(_is_present, paths))

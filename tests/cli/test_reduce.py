@@ -45,6 +45,7 @@ def test_values_are_merged(reduce, spec, text, result):
 def test_json_lines_are_values_even_if_there_is_one(reduce):
     assert reduce("Count()", "[1, 2]", name="in.jsonl").out == "1\n"
     assert reduce("MapUnion(Sum())", '[{"a": 1}, {"a": 2}]', name="in.jsonl").out == "a\t3\n"
+    assert reduce("MapUnion(Sum())", "[]", name="in.jsonl") == (0, "", "")
 
 
 @pytest.mark.parametrize("odd", ["1.5", "NaN", "[1]", "1" + "0" * 400, '"=x"'])

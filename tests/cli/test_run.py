@@ -24,6 +24,26 @@ def test_a_job_runs_on_each_engine(redlib, engine):
     assert json.loads(outcome.out) == SALES
 
 
+def test_a_mappers_cycles_are_collected_as_usual(redlib):
+    Path("cycles.py").write_text("""
+import weakref
+from redlib import Job, Maximum
+
+class Document:
+    alive = weakref.WeakSet()
+
+def most_alive(line):
+    document = Document()
+    document.itself = document
+    Document.alive.add(document)
+    return len(Document.alive)
+
+job = Job(most_alive, Maximum())
+""")
+    Path("lines.txt").write_text("x\n" * 20_000)
+    assert int(redlib("run", "cycles.py", "lines.txt", "--engine", "serial").out) < 5000
+
+
 def test_the_source_is_chosen_by_suffix_or_by_as(redlib):
     Path("s.JSONL.gz").write_bytes(gzip.compress(b'{"city": "Ely", "price": 4}\n'))
     assert redlib("run", "jobs.py:sales", "s.JSONL.gz").out == "Ely\t1\t4.0\n"
