@@ -5,6 +5,7 @@ import sys
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
+from numbers import Number
 
 import pytest
 
@@ -34,6 +35,14 @@ def test_equal_numbers_share_a_hash():
         assert len({stable_hash((number, math.nan)) for number in equal}) == 1
 
 
+def test_a_number_with_a_hash_of_its_own_has_no_bucket():
+    class Salted(Number):
+        def __hash__(self):
+            return hash(("Salted", 1))
+
+    assert stable_hash(Salted()) is None
+
+
 @pytest.mark.parametrize(
     "key",
     [
@@ -41,6 +50,7 @@ def test_equal_numbers_share_a_hash():
         lambda n: f"user{n}",
         lambda n: (n // 64, n % 64),
         lambda n: date.fromordinal(1 + 64 * n),
+        lambda n: timedelta(minutes=n),
         lambda n: datetime(2024, 1, 1) + timedelta(hours=n),
     ],
 )

@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date, datetime, timedelta
+from decimal import Decimal
 from enum import Enum
-from numbers import Number
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 from uuid import UUID
 from zlib import crc32
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
     from redlib.reductions import Accumulator, Aggregation
 
 _SAVED, _PICKLED = b"\0", b"\1"
+_HASHES_OF_VALUE = {kind.__hash__ for kind in (int, float, complex, Decimal, Fraction, UUID)}
+"""These depend on the value alone. That of another library's number may take in a name."""
 
 
 def stable_hash(key: Any) -> int | None:
@@ -37,12 +40,10 @@ def stable_hash(key: Any) -> int | None:
         return crc32(key.encode("utf-8", "surrogatepass"))
     if own_hash is tuple.__hash__ or own_hash is frozenset.__hash__:
         hashes = tuple(map(stable_hash, key))
-        return (
-            None
-            if None in hashes
-            else hash(hashes if isinstance(key, tuple) else frozenset(hashes))
-        )
-    if own_hash is int.__hash__ or isinstance(key, Number | timedelta | UUID):
+        if None in hashes:
+            return None
+        return hash(hashes if isinstance(key, tuple) else frozenset(hashes))
+    if own_hash in _HASHES_OF_VALUE:
         return hash((key,)) if key == key else 0  # The tuple scatters multiples of a round number.
     if own_hash is bytes.__hash__:
         return crc32(key)
@@ -51,6 +52,8 @@ def stable_hash(key: Any) -> int | None:
             return hash((*key.replace(fold=0).utctimetuple()[:6], key.microsecond))
     elif isinstance(key, date):
         return hash((key.toordinal(),))
+    elif isinstance(key, timedelta):
+        return hash((key.days, key.seconds, key.microseconds))
     if own_hash is Enum.__hash__:
         return stable_hash(key.name)
     return 0 if key is None else None
