@@ -6,7 +6,7 @@ import math
 import re
 import time
 from collections import Counter, defaultdict
-from contextlib import closing
+from contextlib import closing, suppress
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -104,6 +104,15 @@ def may_be_unbound(line):
             yield before + word, 1  # noqa: F821
         before = word
     yield before, 100
+
+
+@case()
+def keeps_the_last_split_that_worked(line):
+    for word in line.split():
+        with suppress(ValueError):
+            fields = word.upper().split(word[1:2])
+            pieces = word.split("o", int(word[1:] or "x") if word < "a" else 1)
+        yield fields[0] + pieces[0], len(fields)
 
 
 @case()

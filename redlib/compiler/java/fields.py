@@ -37,14 +37,19 @@ def cut_where_enough(body: list[Stmt]) -> None:
             return [statement]
         split = _bare(statement.value)
         assert isinstance(split, Call)
-        # Taking a field needs the text and the separator as they were when it was cut.
-        steps: list[Stmt] = []
-        source = sources[cuts] = list(split.args[:2])
+        before: list[Stmt] = []
+        after: list[Stmt] = []
+        args = list(split.args)
+        source = sources[cuts] = args[:2]
         for at, each in enumerate(source):
+            if isinstance(each, Call):
+                args[at] = value = Var("t", TEXT, temporary=True)
+                before.append(Assign(value, each))
+            # Taking a field needs the text and the separator of the last cut that did not raise.
             if isinstance(each, Call) or (isinstance(each, Var) and writes[each]):
                 source[at] = copy = Var(f"{cuts.name} source", TEXT)
-                steps.append(Assign(copy, each))
-        return [*steps, Assign(cuts, _cut((*source, split.args[2]), wanted[cuts]))]
+                after.append(Assign(copy, args[at]))
+        return [*before, Assign(cuts, _cut(tuple(args), wanted[cuts])), *after]
 
     def rewritten(expr: Expr) -> Expr:
         if not isinstance(expr, Call):
