@@ -9,8 +9,8 @@ from typing import Any, Generic, Protocol, TypeVar, cast, overload, runtime_chec
 
 from redlib.reductions.accumulator import Accumulator, reduce_all
 from redlib.reductions.carriers import Carrier, carrying
-from redlib.reductions.errors import WrongKindError, brief
-from redlib.reductions.values import MISSING, same
+from redlib.reductions.errors import EmptyError, WrongKindError, brief, no_values
+from redlib.reductions.values import MISSING, copied, same
 
 V = TypeVar("V")
 S = TypeVar("S")
@@ -95,8 +95,6 @@ class Aggregation(ABC, Generic[V, S, R]):
 
     def isolated(self) -> BuiltIn[V, S, R]:
         """This aggregation, made to share nothing with the values and results of its callers."""
-        from redlib.reductions.custom import Guarded
-
         return Guarded(self)
 
     def __repr__(self) -> str:
@@ -232,7 +230,7 @@ class BuiltIn(Aggregation[V, S, R]):
 
     def isolated(self) -> BuiltIn[V, S, R]:
         # A user's subclass may override `add`, which the faster paths would go around.
-        return self if self._is_ours else super().isolated()
+        return self if self._is_ours else Guarded(self)
 
     def _arguments(self) -> Iterable[tuple[str, Any]]:
         """The spec's arguments as (name, value), with no name for a positional one."""
@@ -263,3 +261,82 @@ class BuiltIn(Aggregation[V, S, R]):
 
     def __hash__(self) -> int:
         return hash((type(self), *self._arguments()))
+
+
+class Adapter(BuiltIn[V, S, R]):
+    """Stands in for a user's own reduction, `wrapped`, and has the same spec."""
+
+    wrapped: Any
+
+    def __init__(self, wrapped: Any) -> None:
+        self._set(
+            wrapped=wrapped,
+            commutative=bool(getattr(wrapped, "commutative", False)),
+            takes_collections=bool(getattr(wrapped, "takes_collections", True)),
+            portable=not isinstance(wrapped, BuiltIn) and getattr(wrapped, "portable", False),
+        )
+
+    def needs_order(self) -> bool:
+        scopes = [self.wrapped, *type(self.wrapped).__mro__]
+        return not self.commutative and any(
+            "commutative" in getattr(scope, "__dict__", ()) and scope is not Aggregation
+            for scope in scopes
+        )
+
+    def __repr__(self) -> str:
+        kind = type(self.wrapped)
+        # The default repr holds an address, which would not match in another process.
+        return (
+            f"{kind.__name__}()"
+            if cast(Any, kind).__repr__ is object.__repr__
+            else repr(self.wrapped)
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Adapter) and (
+            same(self.wrapped, other.wrapped)
+            or (type(self.wrapped) is type(other.wrapped) and self.wrapped.__getstate__() is None)
+        )
+
+    def __hash__(self) -> int:
+        return hash(type(self.wrapped))
+
+
+class Guarded(Adapter[V, S, R]):
+    """Copies what goes into a user's `Aggregation`, and what comes out."""
+
+    wrapped: Aggregation[V, S, R]
+    closed = False
+
+    def start(self) -> S:
+        return self.wrapped.start()
+
+    def add(self, state: S, value: V) -> S:
+        return self.wrapped.add(state, copied(value))
+
+    def merge(self, first: S, second: S) -> S:
+        return self.wrapped.merge(first, copied(second))
+
+    def finish(self, state: S) -> R:
+        try:
+            return self.wrapped.finish(copied(state))
+        except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+            if isinstance(error, EmptyError) or not same(state, self.start()):
+                raise
+            raise no_values(self) from error  # Such as a mean that divides by its count.
+
+    def save(self, state: S) -> Any:
+        return self.wrapped.save(state)
+
+    def load(self, form: Any) -> S:
+        return self.wrapped.load(form)
+
+
+def rebuild(reduction: BuiltIn[Any, Any, Any], fields: dict[str, Any]) -> None:
+    """`__setstate__` for a class with derived fields, which an older release's pickle may lack."""
+    vars(reduction).update(fields)
+    arguments = list(reduction._arguments())
+    ours: Any = next(kind for kind in type(reduction).__mro__ if getattr(kind, "_is_ours", False))
+    positional = [value for name, value in arguments if not name]
+    ours.__init__(reduction, *positional, **{name: value for name, value in arguments if name})
+    vars(reduction).update(fields)  # A user's subclass may have changed some.

@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self, TypeVar, cast, overload
 
-from redlib.reductions.base import Aggregation, BuiltIn, Reduction
+from redlib.reductions.base import Aggregation, BuiltIn, Reduction, rebuild
 from redlib.reductions.custom import as_aggregation, inherited
 from redlib.reductions.errors import EmptyError, WrongKindError, brief, expect, wrong_kind
 
@@ -18,6 +18,8 @@ _Given = Aggregation[Any, Any, Any] | Reduction[Any]
 _States = tuple[Any, ...]
 _Steps = list[Callable[[Any, Any], Any]]
 
+_types_of = None  # An `Each` that 0.1.0 pickled names this.
+
 
 class _Parallel(BuiltIn[Any, _States, R]):
     """Runs several reductions side by side. The state is a tuple of their states."""
@@ -27,6 +29,8 @@ class _Parallel(BuiltIn[Any, _States, R]):
     _checks: _Steps
     _adds: _Steps
     _merges: _Steps
+
+    __setstate__ = rebuild
 
     def __init__(self, parts: Iterable[_Given], labels: Sequence[Any]) -> None:
         own = tuple(map(as_aggregation, parts))
@@ -184,6 +188,8 @@ class SkipNone(BuiltIn[V | None, Any, R]):
     """
 
     inner: BuiltIn[V, Any, R]
+
+    __setstate__ = rebuild
 
     @overload
     def __init__(self, inner: Aggregation[V, Any, R]) -> None: ...

@@ -1,86 +1,17 @@
-"""Users' own reductions: an `Aggregation`, any object with `reduce`, or a function."""
+"""Users' own reductions: any object with `reduce`, or a function."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar, cast, overload
+from typing import Any, TypeVar, overload
 
-from redlib.reductions.base import MAX_NESTING, Aggregation, BuiltIn, Reduction
-from redlib.reductions.errors import EmptyError, brief, expect, no_values
-from redlib.reductions.values import copied, same
+from redlib.reductions.base import MAX_NESTING, Adapter, Aggregation, BuiltIn, Reduction
+from redlib.reductions.errors import brief, expect, no_values
+from redlib.reductions.values import copied
 
 V = TypeVar("V")
 S = TypeVar("S")
 R = TypeVar("R")
-
-
-class _Adapter(BuiltIn[V, S, R]):
-    """Stands in for a user's own reduction, `wrapped`, and has the same spec."""
-
-    wrapped: Any
-
-    def __init__(self, wrapped: Any) -> None:
-        self._set(
-            wrapped=wrapped,
-            commutative=bool(getattr(wrapped, "commutative", False)),
-            takes_collections=bool(getattr(wrapped, "takes_collections", True)),
-            portable=not isinstance(wrapped, BuiltIn) and getattr(wrapped, "portable", False),
-        )
-
-    def needs_order(self) -> bool:
-        scopes = [self.wrapped, *type(self.wrapped).__mro__]
-        return not self.commutative and any(
-            "commutative" in getattr(scope, "__dict__", ()) and scope is not Aggregation
-            for scope in scopes
-        )
-
-    def __repr__(self) -> str:
-        kind = type(self.wrapped)
-        # The default repr holds an address, which would not match in another process.
-        return (
-            f"{kind.__name__}()"
-            if cast(Any, kind).__repr__ is object.__repr__
-            else repr(self.wrapped)
-        )
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Adapter) and (
-            same(self.wrapped, other.wrapped)
-            or (type(self.wrapped) is type(other.wrapped) and self.wrapped.__getstate__() is None)
-        )
-
-    def __hash__(self) -> int:
-        return hash(type(self.wrapped))
-
-
-class Guarded(_Adapter[V, S, R]):
-    """Copies what goes into a user's `Aggregation`, and what comes out."""
-
-    wrapped: Aggregation[V, S, R]
-    closed = False
-
-    def start(self) -> S:
-        return self.wrapped.start()
-
-    def add(self, state: S, value: V) -> S:
-        return self.wrapped.add(state, copied(value))
-
-    def merge(self, first: S, second: S) -> S:
-        return self.wrapped.merge(first, copied(second))
-
-    def finish(self, state: S) -> R:
-        try:
-            return self.wrapped.finish(copied(state))
-        except (ArithmeticError, LookupError, TypeError, ValueError) as error:
-            if isinstance(error, EmptyError) or not same(state, self.start()):
-                raise
-            raise no_values(self) from error  # Such as a mean that divides by its count.
-
-    def save(self, state: S) -> Any:
-        return self.wrapped.save(state)
-
-    def load(self, form: Any) -> S:
-        return self.wrapped.load(form)
 
 
 class _Pairwise(BuiltIn[V, list[V], V]):
@@ -137,7 +68,7 @@ class Combine(_Pairwise[V]):
         return f"Combine({name}{', commutative=True' if self.commutative else ''})"
 
 
-class _ReduceOnly(_Adapter[V, list[V], V], _Pairwise[V]):
+class _ReduceOnly(Adapter[V, list[V], V], _Pairwise[V]):
     def __init__(self, wrapped: Reduction[V]) -> None:
         super().__init__(wrapped)
         self._set(function=wrapped.reduce)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast, overload
 
-from redlib.reductions.base import Aggregation, BuiltIn, Reduction
+from redlib.reductions.base import Aggregation, BuiltIn, Reduction, rebuild
 from redlib.reductions.custom import as_aggregation, inherited
 from redlib.reductions.errors import WrongKindError, expect, no_values, wrong_kind
 from redlib.reductions.members import Difference
@@ -27,6 +27,8 @@ class _ByKey(BuiltIn[Any, S, dict[Any, R]]):
 
     inner: BuiltIn[Any, Any, R]
     _takes = "maps"
+
+    __setstate__ = rebuild
 
     @overload
     def __init__(self, inner: Aggregation[Any, Any, R]) -> None: ...

@@ -13,6 +13,7 @@ from itertools import accumulate, chain, repeat
 from operator import add, neg, rshift
 from typing import Any
 
+from redlib.reductions.base import rebuild
 from redlib.reductions.errors import brief, expect, expect_count, no_values
 from redlib.reductions.extremes import MaximumOf, MinimumOf
 from redlib.reductions.kinds import Numeric, nearest_float
@@ -45,6 +46,8 @@ class Quantiles(Numeric[Any, _Histogram | None, list[float]]):
     _bits: int
     _ratios: list[tuple[int, int]]
     """The quantiles, read as the shortest decimals that print them."""
+
+    __setstate__ = rebuild
 
     def __init__(self, *quantiles: float, error: float = _DEFAULT_ERROR) -> None:
         if not quantiles:

@@ -6,6 +6,7 @@ import uuid
 from datetime import UTC, date, datetime, timedelta, timezone
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 from random import Random
 
 import cbor2
@@ -28,6 +29,17 @@ def test_version_1_still_opens():
     accumulator = reduction.accumulator(bytes.fromhex(VERSION_1))
     accumulator.add(("a", 1), (-1e16, 3, {"z"}, 3))
     assert accumulator.result() == {("a", 1): (1 / 3, 2 / 3, {date(2024, 2, 29), "z"}, [2.015625])}
+
+
+def test_pickles_of_the_first_release_still_open():
+    data = Path(__file__).with_name("pickled_by_0.1.0.pickle").read_bytes()
+    by_key, together, means = pickle.loads(data)  # Each accumulator holds the value 1.
+    assert repr(by_key.reduction) == "MapUnion(Each(Quantiles(0.5), SkipNone(Average())))"
+    by_key.add("a", (3, 3))
+    assert by_key.result() == {"a": ([1.0], 2.0)}
+    together.add(3)
+    assert together.result() == {"n": 2, "all": [1, 3]}
+    assert means.reduce(means.reduce({"a": 1}, {"a": 2}), {"a": 6}) == {"a": 3.0}
 
 
 @pytest.mark.parametrize(
