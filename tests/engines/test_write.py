@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import shutil
 import signal
 import tracemalloc
 from datetime import UTC, date, datetime
@@ -90,6 +91,37 @@ def test_a_terminated_job_leaves_no_folder(tmp_path):
     with start_script(script, tmp_path) as process:
         assert process.wait() == -signal.SIGTERM
     assert sorted(os.listdir(tmp_path)) == ["script.py", "whole"]
+
+
+def test_a_terminated_job_ends_even_as_a_containers_first_process(tmp_path):
+    script = """
+        import signal
+        from redlib import Count, Job
+
+        def terminated(_):
+            # Blocked, the signal does nothing by default, as in process 1.
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
+            signal.getsignal(signal.SIGTERM)(signal.SIGTERM, None)
+
+        Job(terminated, Count()).write([1], "out")
+    """
+    with start_script(script, tmp_path) as process:
+        assert process.wait() == 128 + signal.SIGTERM
+    assert os.listdir(tmp_path) == ["script.py"]
+
+
+@pytest.mark.parametrize("keys_after", [1, 100])
+def test_losing_the_keys_on_disk_fails_the_job(keys_after, tmp_path, monkeypatch):
+    def keyed(number):
+        if number == 50:
+            shutil.rmtree(tmp_path / "out" / "_temporary")
+        yield number, 1
+
+    monkeypatch.setattr(spill, "KEYS_IN_MEMORY", 5)
+    job = Job(keyed, MapUnion(Count()))
+    with pytest.raises(FileNotFoundError):
+        job.write(range(50 + keys_after), tmp_path / "out", engine="serial", split_size=10)
+    assert os.listdir(tmp_path) == []
 
 
 @pytest.mark.parametrize("engine", ["serial", "auto", "threads", "processes"])

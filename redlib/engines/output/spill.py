@@ -23,6 +23,7 @@ class Spill:
     def __init__(self, run: Run, folder: str) -> None:
         self._run = run
         self._folder = folder
+        self._files: set[str] = set()
 
     def relieve(self) -> None:
         """Move the run's accumulator to disk, if it is large."""
@@ -31,7 +32,7 @@ class Spill:
 
     def takes(self, saved: dict[Any, Any]) -> bool:
         """Write a saved state that is bound for disk anyway, and so spare loading it."""
-        if len(saved) < KEYS_IN_MEMORY and not os.path.exists(self._folder):
+        if len(saved) < KEYS_IN_MEMORY and not self._files:
             return False
         self._write_accumulator()
         self._write(saved)
@@ -39,12 +40,11 @@ class Spill:
 
     def results(self) -> Iterator[Any]:
         """The run's result, in pieces with no key in common."""
-        if not os.path.exists(self._folder):
+        if not self._files:
             yield self._run.accumulator.result()
             return
         self._write_accumulator()
-        for name in sorted(os.listdir(self._folder)):
-            yield self._merged(os.path.join(self._folder, name))
+        yield from map(self._merged, sorted(self._files))
         os.rmdir(self._folder)
 
     def _write_accumulator(self) -> None:
@@ -54,12 +54,18 @@ class Spill:
         buckets: list[dict[Any, Any]] = [{} for _ in range(BUCKETS)]
         for key, form in saved.items():
             buckets[hash(loaded_key(key)) % BUCKETS][key] = form
-        os.makedirs(self._folder, exist_ok=True)
         for index, bucket in enumerate(buckets):
             if bucket:
-                data = pickling.dumps(bucket)
-                with open(os.path.join(self._folder, f"{index:03d}"), "ab") as file:
-                    file.write(len(data).to_bytes(8) + data)
+                self._append(os.path.join(self._folder, f"{index:03d}"), pickling.dumps(bucket))
+
+    def _append(self, path: str, data: bytes) -> None:
+        """What someone has removed is not made again, since the result would lack its values."""
+        if not self._files:
+            os.mkdir(self._folder)
+        with open(path, "r+b" if path in self._files else "xb") as file:
+            file.seek(0, os.SEEK_END)
+            file.write(len(data).to_bytes(8) + data)
+        self._files.add(path)
 
     def _merged(self, path: str) -> Any:
         reduction = self._run.reduction

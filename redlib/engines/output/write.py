@@ -77,6 +77,7 @@ def _before_termination(clean_up: Callable[[], None]) -> Iterator[None]:
             clean_up()
         signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)
+        os._exit(128 + number)  # A container's first process outlives that signal.
 
     if threading.current_thread() is threading.main_thread() and (
         signal.getsignal(signal.SIGTERM) is signal.SIG_DFL
