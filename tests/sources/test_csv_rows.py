@@ -38,7 +38,7 @@ SAVED = {
     "trailing delimiter on the header": CLEAN.replace("price", "price,"),
     "index column": ',city,price\n0,Paris,1.5\n1,"Köln, DE",2\n',
     "line break in a name": 'city,"note\nto self",price\nParis,,1.5\n"Köln, DE",,2\n',
-    "space after commas in the rows": 'price,city\n1.5, Paris\n2, "Köln, DE"\n',
+    "space after commas in the rows": 'n,price,city\n1, 1.5, Paris\n2, 2, "Köln, DE"\n',
     "joined": 'city,price\nParis,1.5\ncity,price\n"Köln, DE",2\ncity,price',
     "joined, with marks": '\ufeff"city","price"\nParis,1.5\n\ufeff"city","price"\n"Köln, DE",2\n',
     "joined, with spaces": 'price, city\n1.5, Paris\nprice, city\n2, "Köln, DE"\n',
@@ -67,6 +67,7 @@ def test_files_as_people_save_them(save, way, size):
         ("a,b\nx,\n", [{"a": "x", "b": ""}]),
         ("a,b\n x , y\n", [{"a": " x ", "b": " y"}]),
         ("a,b\nx, y\nx,y\n", [{"a": "x", "b": " y"}, {"a": "x", "b": "y"}]),
+        ("id,token\n1, a\n2, of\n", [{"id": "1", "token": " a"}, {"id": "2", "token": " of"}]),
         ("word\nword\n", [{"word": "word"}]),
         ("a,b\na,b\nb,a\n", [{"a": "a", "b": "b"}, {"a": "b", "b": "a"}]),
         ("from,to\nto,to\n", [{"from": "to", "to": "to"}]),
@@ -182,7 +183,7 @@ def test_long_fields_neither_need_nor_change_the_csv_modules_limit(save):
 
 
 def test_rows_typed_with_spaces_need_no_header_to_show_it(save):
-    rows = records(CsvRows(save("39, Clerk\n50, Cook\n"), header=["age", "job"]))
+    rows = records(CsvRows(save("39, Clerk, Ely\n50, Cook, Rye\n"), header=["age", "job", "town"]))
     assert [row["job"] for row in rows] == ["Clerk", "Cook"]
 
 

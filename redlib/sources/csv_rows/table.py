@@ -70,10 +70,12 @@ def find_table(lines: list[str], options: Options, path: str) -> Table | None:
     has_header = options.header is None or options.header is True
     body = rest if has_header else reading.rows
 
-    def is_padded(row: SampleRow) -> bool:
-        return _is_padded("".join(lines[row.start : row.end]), reading.delimiter)
+    def padding(row: SampleRow) -> int:
+        return _padded_cells("".join(lines[row.start : row.end]), reading.delimiter)
 
-    padded = (has_header and is_padded(first)) or (len(body) > 1 and all(map(is_padded, body)))
+    # Spaces in one column alone may well be data, such as tokens or indented text.
+    rows_are_padded = len(body) > 1 and all(padding(row) > 1 for row in body)
+    padded = rows_are_padded or (has_header and padding(first) > 0)
     dialect = Dialect(reading.delimiter, options.quote, padded)
     if options.header is False:
         options = options._replace(header=tuple(str(n + 1) for n in range(len(first.cells))))
@@ -149,13 +151,13 @@ def _read(text: str, delimiter: str, options: Options) -> _Reading:
     return _Reading(delimiter, rows[titles:], doubtful)
 
 
-def _is_padded(row: str, delimiter: str) -> bool:
-    """Whether a row is typed `like, this`."""
+def _padded_cells(row: str, delimiter: str) -> int:
+    """How many cells start with a space, in a row typed `like, this`; in any other, 0."""
     if delimiter == " " or delimiter + " " not in row:
-        return False
+        return 0
     after = re.sub('"[^"]*"', '"', row.rstrip()).split(delimiter)[1:]
-    starts = {cell[:1] for cell in after}
-    return " " in starts and starts <= {" ", '"', ""}
+    starts = [cell[:1] for cell in after]
+    return starts.count(" ") if {" ", '"', ""}.issuperset(starts) else 0
 
 
 def _header_cells(text: str, dialect: Dialect, where: str) -> list[str]:
