@@ -18,8 +18,8 @@ public interface Reduction<T> extends Fold<T, T> {
     /**
      * Returns a copy that shares nothing changeable with the value, which is what keeps {@link #reduce} away from the
      * caller's objects. The default copies collections, maps, arrays and whatever has a public {@code clone()}. It
-     * copies any other value of yours field by field, but shares the objects of yours that it holds: override this if
-     * {@code reduce} changes those, or to return the value itself if {@code reduce} changes nothing.
+     * copies any other value of yours field by field, but shares the objects of yours and the collection wrappers that
+     * it holds: override this if {@code reduce} changes those, or to return the value itself if it changes nothing.
      */
     default T copy(T value) {
         return Copies.forChanging(value);

@@ -90,7 +90,8 @@ final class UserClass {
         boolean changeable = assignable;
         for (int i = 0; i < held.length; i++) {
             Object copy = Copies.of(held[i]);
-            copies[i] = fields.get(i).getType().isInstance(copy) ? copy : held[i];
+            // A wrapper or a view would come back as a plain collection, which may order or compare in another way.
+            copies[i] = copy != null && copy.getClass() == held[i].getClass() ? copy : held[i];
             changeable |= copies[i] != held[i];
         }
         return changeable ? make(copies) : value;

@@ -6,11 +6,13 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -173,6 +175,23 @@ class ReducibleTest {
         }
         assertEquals(List.of("owl"), owl.seen);
         assertThrows(IllegalArgumentException.class, () -> new Reducible<>(join, owl));
+    }
+
+    private static final class Response {
+        private final Map<String, String> headers =
+                Collections.synchronizedMap(new TreeMap<>(String.CASE_INSENSITIVE_ORDER));
+        private int status;
+    }
+
+    @Test
+    void aWrappedCollectionInAnObjectOfTheUsersKeepsItsBehaviour() {
+        Reduction<Response> worse = (first, second) -> first.status >= second.status ? first : second;
+        Response failure = new Response();
+        failure.status = 500;
+        failure.headers.put("Server", "owl");
+        var worst = new Reducible<>(worse);
+        worst.addAll(List.of(new Response(), failure));
+        assertEquals("owl", worst.reduce().headers.get("server"));
     }
 
     @Test
