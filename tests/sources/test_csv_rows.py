@@ -173,6 +173,14 @@ def test_long_fields_wide_headers_and_long_preambles(save):
     assert events(CsvRows(path, skip=20_001)) == [(20_003, {"a": "1", "b": "2"})]
 
 
+@pytest.mark.parametrize(
+    "label", ["Sum:", "TOTALS", "Grand TOTAL", "GRAND  Total", " Grand total "]
+)
+def test_a_total_is_known_however_it_is_typed(save, label):
+    path = save(f"a,b\nx,1\n{label},1\n")
+    assert records(CsvRows(path, totals="drop")) == [{"a": "x", "b": "1"}]
+
+
 def test_long_fields_neither_need_nor_change_the_csv_modules_limit(save):
     before = csv.field_size_limit(10)
     try:

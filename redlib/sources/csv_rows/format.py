@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise, repeat
 from operator import itemgetter
@@ -11,29 +12,15 @@ from redlib.sources import formats
 from redlib.sources.base import BadRecord, Batch, Layout, SourceError
 from redlib.sources.csv_rows.dialect import QuotingError
 from redlib.sources.csv_rows.row import Row, find_column
-from redlib.sources.csv_rows.table import (
-    Table,
-    is_blank,
-)
+from redlib.sources.csv_rows.table import Table, is_blank
 from redlib.sources.csv_rows.titles import is_number
 from redlib.sources.decoding import BLOCK, Encoding
 from redlib.sources.files import File, OpenFile
 from redlib.sources.formats import Format
 from redlib.sources.places import LinePlace, count_lines
 
-_TOTALS = frozenset(
-    {
-        "Total",
-        "TOTAL",
-        "Totals",
-        "TOTALS",
-        "Sum",
-        "SUM",
-        "Grand total",
-        "Grand Total",
-        "GRAND TOTAL",
-    }
-)
+_TOTAL = r"\s*((Grand|GRAND) +(?i:total)|Total|TOTAL|Totals|TOTALS|Sum|SUM):?\s*"
+"""Compiled only for a file whose last line has such a word."""
 
 
 class CsvFormat(Format[Row]):
@@ -159,12 +146,11 @@ class CsvFormat(Format[Row]):
         body = tail.rstrip(b" \t\r\n" + self.dialect.delimiter.encode())
         start = super().last_boundary(body)
         line = body[start:].decode("utf-8", "replace")
-        if self.totals == "keep" or not start or not any(label in line for label in _TOTALS):
+        has_word = "total" in line.lower() or "sum" in line.lower()
+        if self.totals == "keep" or not start or not has_word:
             return 0
         label, *cells = filter(str.strip, next(self.dialect.reader(line, strict=False)))
-        if not (
-            label.strip().removesuffix(":") in _TOTALS and cells and all(map(is_number, cells))
-        ):
+        if not (re.fullmatch(_TOTAL, label) and cells and all(map(is_number, cells))):
             return 0
         if self.totals == "drop":
             return len(tail) - start
