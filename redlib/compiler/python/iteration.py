@@ -77,19 +77,34 @@ def iterate(flow: Flow, iterable: Value, consumer: Consumer) -> None:
             consumer.take(item)
     elif isinstance(iterable, Expr) and iterable.type == TEXT:
         _characters(flow, iterable, consumer)
+    elif is_unordered(iterable):
+        _members(flow, iterable, consumer)
     else:
-        unordered, bounded = is_unordered(iterable), not isinstance(iterable, Span)
-        if unordered and not consumer.any_order:
-            raise UnsupportedError(
-                "the result could depend on the order of a set, which only Python knows; "
-                "go through sorted(...) of it"
-            )
-        flow.unordered_loops += unordered
-        flow.unordered_depth += unordered
-        try:
-            loop_over(flow, [indexed(flow, iterable)], lambda i: consumer.take(i[0]), bounded)
-        finally:
-            flow.unordered_depth -= unordered
+        _items(flow, iterable, consumer)
+
+
+def _items(flow: Flow, iterable: Value, consumer: Consumer) -> None:
+    bounded = not isinstance(iterable, Span)
+    loop_over(flow, [indexed(flow, iterable)], lambda items: consumer.take(items[0]), bounded)
+
+
+def _members(flow: Flow, members: Value, consumer: Consumer) -> None:
+    if not consumer.any_order:
+        raise UnsupportedError(
+            "the result could depend on the order of a set, which only Python knows; "
+            "go through sorted(...) of it"
+        )
+    loop = partial(_items, flow, members, consumer)
+    flow.unordered_loops += 1
+    flow.unordered_depth += 1
+    try:
+        if flow.facts.has_python:
+            # How far the loop has got when an exception ends it depends on the order too.
+            flow.shielded(loop)
+        else:
+            loop()
+    finally:
+        flow.unordered_depth -= 1
 
 
 def is_unordered(value: Value) -> bool:

@@ -92,10 +92,10 @@ class _Call:
 
 def _outside_handlers(flow: Flow, take: Deliver) -> Deliver:
     """Keep a function's own handlers from catching what its caller's code raises."""
-    depth = len(flow.handlers)
+    callers = list(flow.handlers)
 
     def guarded(value: Value) -> None:
-        if len(flow.handlers) == depth:
+        if flow.handlers == callers:
             take(value)
         else:
             flow.shielded(partial(take, value))

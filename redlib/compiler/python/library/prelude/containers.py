@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from redlib.compiler.python.library.prelude.intrinsics import counter, same_item
+from redlib.compiler.python.library.prelude.intrinsics import counter, perhaps_unread, same_item
 from redlib.compiler.python.library.registry import function, method
 
 
@@ -48,7 +48,7 @@ def union(first: Any, second: Any, /) -> Any:
 
 @method("set", "intersection")
 def intersection(first: Any, second: Any, /) -> Any:
-    return {item for item in second if item in first}
+    return {item for item in perhaps_unread(second) if item in first}
 
 
 @method("set", "difference")
@@ -73,7 +73,7 @@ def issubset(first: Any, second: Any, /) -> Any:
 
 
 def as_set(items: Any) -> Any:
-    return items if isinstance(items, set | frozenset) else set(items)
+    return items if isinstance(items, set | frozenset) else set(perhaps_unread(items))
 
 
 def compare_sets(op: Any, left: Any, right: Any) -> Any:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from redlib.compiler.ir.nodes import Const, Expr
@@ -51,6 +52,12 @@ def fail(flow: Flow, reason: Value | None = None) -> Value:
 def in_any_order(flow: Flow, items: Value) -> Value:
     """The same items, for a loop whose result does not depend on their order."""
     return lazy(flow, lambda consumer: iterate(flow, items, Consumer(consumer.take, True)))
+
+
+@_intrinsic
+def perhaps_unread(flow: Flow, items: Value) -> Value:
+    """The same items, where Python may stop before the last. What they raise is handed back."""
+    return lazy(flow, lambda consumer: flow.shielded(partial(iterate, flow, items, consumer)))
 
 
 @_intrinsic

@@ -95,15 +95,18 @@ def product(items: Any, /, *, start: Any = 1) -> Any:
 @function(functools.reduce)
 def reduce(combine: Any, items: Any, result: Any = ABSENT, /) -> Any:
     if result is ABSENT:
-        items = list(items)
-        return fold(combine, items[1:], items[0] if items else fail())
-    return fold(combine, items, result)
-
-
-def fold(combine: Any, items: Any, result: Any) -> Any:
+        return reduce_from_first(combine, items)
     for item in items:
         result = combine(result, item)
     return result
+
+
+def reduce_from_first(combine: Any, items: Any) -> Any:
+    result: Any
+    found = False
+    for item in items:
+        result, found = combine(result, item) if found else item, True  # noqa: F821
+    return result if found else fail()
 
 
 @function(sorted)
@@ -172,8 +175,12 @@ def columns_of(rows: Any) -> Any:
 
 @function(itertools.pairwise)
 def pairwise(items: Any, /) -> Any:
-    items = list(items)
-    return zip(items, items[1:], strict=False)  # noqa: RUF007
+    previous: Any
+    found = False
+    for item in items:
+        if found:
+            yield previous, item  # noqa: F821
+        previous, found = item, True
 
 
 @function(itertools.combinations)
