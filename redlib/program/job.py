@@ -12,7 +12,7 @@ from redlib.compiler.mr.program import Translation
 from redlib.compiler.mr.source import ProgramError, suggestion
 from redlib.compiler.mr.types import REAL, Basic, Struct, within
 from redlib.compiler.mr.values import checked, named
-from redlib.engines.base import Explanation, Run
+from redlib.engines.base import Engine, Explanation, Run
 from redlib.engines.errors import JobError, describe
 from redlib.job import Job
 from redlib.sources import is_sparks
@@ -100,8 +100,10 @@ class ProgramJob(Job[Any, ProgramResult]):
         A mapper without loops costs less in Python than its values cost to bring back from Java.
         """
         program, namespace = self.translation, self._bind()
-        in_python = engine in ("serial", "threads", "processes") or (
-            engine == "auto" and not is_sparks(source) and not program.declared.map_has_loops()
+        in_python = (
+            engine in ("serial", "threads", "processes")
+            or is_sparks(source)
+            or (engine == "auto" and not program.declared.map_has_loops())
         )
         is_listed = in_python and "map_in_order" in namespace
         return _Mapping(program, namespace, Form.LISTED if is_listed else program.form)
@@ -138,11 +140,18 @@ class _Mapping(Job[Any, dict[Any, Any]]):
                 result.setdefault(key, []).append(value)
         return result
 
-    def _begin(self, *args: Any, **keywords: Any) -> Run:
-        run = super()._begin(*args, **keywords)
+    def _begin(self, engine: Engine, source: Any, *options: Any, **keywords: Any) -> Run:
         type = self._program.declared.value_in
         fields = list(type.fields) if isinstance(type, Struct) else []
-        run.source = program_lines(run.source, self._program.is_numbered(self._form), fields)
+        is_numbered = self._program.is_numbered(self._form)
+        if is_sparks(source):
+            from redlib.engines.spark.program_lines import mapping_lines
+
+            opened = engine.open_source(source)
+            self.mapper, source = mapping_lines(self.mapper, opened, is_numbered, fields)
+            return super()._begin(engine, source, *options, **keywords)
+        run = super()._begin(engine, source, *options, **keywords)
+        run.source = program_lines(run.source, is_numbered, fields)
         return run
 
     def _reduced(self, states: dict[Any, Any], flags: dict[str, bool]) -> Iterator[tuple[Any, Any]]:

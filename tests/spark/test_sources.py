@@ -26,6 +26,7 @@ from redlib import (
     PdfPages,
     SetUnion,
     Spark,
+    load,
     read_result,
 )
 from tests.engines import mappers
@@ -131,6 +132,17 @@ class TestRddsAndDataFrames:
         keys = spark.sparkContext.parallelize([Row(a=1, b=None), (1, None), Row(a=2, b=None)], 3)
         result = Job(lambda key: (key, 1), MapUnion(Count())).run(keys)
         assert result == {(1, None): 2, (2, None): 1}
+
+    def test_a_program_reads_any_records_as_lines(self, spark, tmp_path):
+        def program(body):
+            head = "@type pair(x: int, y: int)\n@MapReduce<Pairs, long, pair, int, int>"
+            return load(save(tmp_path / "p.mr", [f"{head} @Map(at, p) {body}"]))
+
+        frame = spark.createDataFrame([(1, 2), (3, 4), (1, 6)], "x INT, y INT")
+        text = spark.sparkContext.textFile(str(save(tmp_path / "in.txt", ["1 2", "3 4", "1 6"])), 2)
+        assert program("emit(p.x, p.y) @SumReducer").run(frame.rdd.map(tuple)) == {1: 8, 3: 4}
+        assert program("emit(p.x, p.y) @IdentityReducer").run(frame) == {1: [2, 6], 3: [4]}
+        assert program("emit(p.x, at) @IdentityReducer").run(text) == {1: [0, 2], 3: [1]}
 
     def test_a_class_of_the_script_stays_one_class(self, spark):
         @dataclass(frozen=True)

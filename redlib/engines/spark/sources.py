@@ -75,13 +75,16 @@ class Distributed(Source[Any]):
         """The records, for a compiled mapper."""
         return self._data._jrdd if self._columns is None else self._data._jdf.toDF().javaRDD()
 
+    @property
+    def is_text(self) -> bool:
+        """The JVM holds the lines of `textFile` as strings, and any other RDD as pickles."""
+        return self._columns is None and getattr(self.rdd._jrdd_deserializer, "use_unicode", False)
+
     def obstacle(self) -> str | None:
         """What keeps a compiled mapper from reading these records, if anything."""
-        if self._columns is None:
-            # The JVM holds the lines of `textFile` as strings, and any other RDD as pickles.
-            is_text = getattr(self._data._jrdd_deserializer, "use_unicode", False)
-            return None if is_text else "this RDD holds Python objects, which only Python can read"
-        for column in self._columns:
+        if self._columns is None and not self.is_text:
+            return "this RDD holds Python objects, which only Python can read"
+        for column in self._columns or ():
             if (kind := column.dataType.simpleString()) not in _EXAMPLES:
                 return f"column {column.name!r} is {kind}; select only text, numbers and booleans"
         return None
