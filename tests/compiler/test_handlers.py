@@ -67,3 +67,9 @@ def test_a_generator_never_catches_what_its_consumer_raises():
             yield line, 1000
 
     assert compare(mapper, SUMS, LINES) == [line for line in LINES if "x" in line]
+
+
+@pytest.mark.parametrize("test", ["any(6 // n for n in found)", "all(n // n - 1 for n in found)"])
+def test_stopping_early_in_a_set_hides_nothing_that_python_raises(test):
+    mapper = define(f"def mapper(row):\n found = set(row)\n return row[0], {test}")
+    assert_same(mapper, SUMS, [[3, 0], [1, 2], [9, 7]])

@@ -230,3 +230,12 @@ def effect_of(expr: Expr) -> Effect:
     if not isinstance(expr, Call):
         return Effect.PURE
     return max([OPERATIONS[expr.op].effect, *map(effect_of, expr.args)])
+
+
+def may_fail(block: Iterable[Stmt]) -> bool:
+    """Whether Python might raise somewhere in a block."""
+    return any(
+        isinstance(statement, Throw | HandBack)
+        or (isinstance(statement, Headed) and effect_of(statement.value) >= Effect.FAILS)
+        for statement in walk(block)
+    )

@@ -53,6 +53,8 @@ class Facts:
     """The dict displays and mappings of the record that are used as whole dicts."""
     conditions: set[Hashable] = field(default_factory=set)
     """The uses of `and` and `or` whose operands have no one type."""
+    exhaustive: set[Hashable] = field(default_factory=set)
+    """The uses of `any` that may not stop early."""
     captured: dict[Hashable, tuple[object, Value]] = field(default_factory=dict)
     fixes_flags: bool = False
     """Whether captured bools count as constants, so that the code that they skip is not read."""

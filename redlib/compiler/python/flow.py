@@ -71,6 +71,8 @@ class Flow(Variables, ABC):
         """How many loops over a set have been written."""
         self.unordered_depth = 0
         """How many of those the compiler is inside."""
+        self.fallible_unordered_loops = 0
+        """How many of them have a body in which Python might raise."""
         self.unrolls_names = False
         """Whether loops over short captured lists of text are written out, to index the record."""
         self._scopes = count()

@@ -7,7 +7,17 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from redlib.compiler.ir.nodes import Assign, Block, Captured, Const, Expr, Label, Stmt, Var
+from redlib.compiler.ir.nodes import (
+    Assign,
+    Block,
+    Captured,
+    Const,
+    Expr,
+    Label,
+    Stmt,
+    Var,
+    may_fail,
+)
 from redlib.compiler.ir.types import (
     NOTHING,
     OUTSIDE,
@@ -94,7 +104,15 @@ def _members(flow: Flow, members: Value, consumer: Consumer) -> None:
             "the result could depend on the order of a set, which only Python knows; "
             "go through sorted(...) of it"
         )
-    loop = partial(_items, flow, members, consumer)
+
+    def take(member: Value) -> None:
+        start = len(flow.block)
+        try:
+            consumer.take(member)
+        finally:
+            flow.fallible_unordered_loops += may_fail(flow.block[start:])
+
+    loop = partial(_items, flow, members, Consumer(take))
     flow.unordered_loops += 1
     flow.unordered_depth += 1
     try:

@@ -9,6 +9,7 @@ from functools import partial
 from types import UnionType
 
 from redlib.compiler.ir.nodes import Const, Expr
+from redlib.compiler.python.builder import Restart
 from redlib.compiler.python.conversions import (
     constant,
     expect,
@@ -98,6 +99,19 @@ def span(flow: Flow, first: Value, second: Value | None = None, step: Value = _O
     if len(fixed) == 3 and fixed[2] and abs(fixed[1] - fixed[0]) < 2**62:
         return Span(start, stride, const(len(range(*fixed))))
     return Span(start, stride, flow.call("int.range_length", start, stop, stride))
+
+
+@function(any)
+def any_true(flow: Flow, items: Value, /) -> Value:
+    """In its own order of a set, Python may fail on a member that Java would never reach."""
+    if flow.site in flow.facts.exhaustive:
+        return flow.invoke(iterables.any_of_all, items)
+    before = flow.fallible_unordered_loops
+    result = flow.invoke(iterables.any_up_to_first, items)
+    if flow.fallible_unordered_loops > before and flow.facts.has_python:
+        flow.facts.exhaustive.add(flow.site)
+        raise Restart
+    return result
 
 
 @function(sum)

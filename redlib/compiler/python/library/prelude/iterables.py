@@ -17,6 +17,7 @@ from redlib.compiler.python.library.prelude.intrinsics import (
     is_int,
     iterator,
     norm,
+    perhaps_unread,
     rounding_error,
     sort_by,
 )
@@ -25,12 +26,19 @@ from redlib.compiler.python.library.registry import function
 ABSENT: Any = object()
 
 
-@function(any)
-def any_(items: Any, /) -> Any:
+def any_up_to_first(items: Any) -> Any:
     for item in in_any_order(items):  # noqa: SIM110
         if item:
             return True
     return False
+
+
+def any_of_all(items: Any) -> Any:
+    found = False
+    for item in in_any_order(perhaps_unread(items)):
+        if item:
+            found = True
+    return found
 
 
 @function(all)
