@@ -169,7 +169,7 @@ class BuiltIn(Aggregation[V, S, R]):
         return kind in self.batch_types
 
     def add_batch(self, state: S, values: list[V]) -> S:
-        """Add one or more values, all of one kind that `can_batch`."""
+        """Add one or more values, all of one kind that `can_batch`. `state` stays as it was."""
         for value in values:
             state = self.add(state, value)
         return state

@@ -21,6 +21,8 @@ from redlib.reductions.typed import DoubleMaximum, DoubleMinimum
 from redlib.reductions.values import plain
 
 _DEFAULT_ERROR = 0.01
+_FINEST_BATCHED = 1e-4
+"""A batch copies the buckets, which under a smaller error may be as many as the values."""
 _BIAS = 1075
 _INFINITE_EXPONENT = 1024
 _LEAST_NORMAL = sys.float_info.min
@@ -58,6 +60,7 @@ class Quantiles(Numeric[Any, _Histogram | None, list[float]]):
             quantiles=quantiles,
             error=error,
             sure_types=self.batch_types,
+            batch_types=self.batch_types if error >= _FINEST_BATCHED else frozenset(),
             _bits=-math.frexp(error)[1],
             _ratios=[Fraction(repr(quantile)).as_integer_ratio() for quantile in quantiles],
         )
@@ -75,6 +78,8 @@ class Quantiles(Numeric[Any, _Histogram | None, list[float]]):
         return state
 
     def add_batch(self, state: _Histogram | None, values: list[Any]) -> _Histogram | None:
+        if state is not None:  # An interrupted fold is run again.
+            state = state[0], state[1], state[2].copy()
         if type(values[0]) is not float:
             values = list(map(nearest_float, values))
         if math.isnan(sum(values)):

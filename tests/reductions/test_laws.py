@@ -51,6 +51,19 @@ def test_each_reduction_alone_and_under_keys(case):
         check(nested, nested.values(random, most=10), rounds=1)
 
 
+@pytest.mark.parametrize(
+    "case", [case for case in LEAVES if case.reduction.batch_types], ids=lambda c: repr(c.reduction)
+)
+def test_a_batch_leaves_the_state_as_it_was(case):
+    """After Ctrl-C the batch is added again, and must not count twice."""
+    reduction = case.reduction
+    for kind in reduction.batch_types & {bool, int, float, str}:
+        state = reduction.add(reduction.start(), kind(1))
+        before = repr(reduction.save(state))
+        reduction.add_batch(state, [kind(0), kind(2), kind(3)])
+        assert repr(reduction.save(state)) == before
+
+
 @pytest.mark.parametrize("case", LEAVES, ids=lambda case: repr(case.reduction))
 def test_long_runs_go_through_batches(case):
     random = Random(2)
