@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import signal
 import sys
@@ -137,8 +136,6 @@ def _work(surroundings: _Surroundings, order: Order, splits: bytes) -> bytes:
 def _prepare_worker(parent: int) -> None:
     # Ctrl-C reaches the whole process group, and it is for the parent to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # A batch of records outlives the usual threshold, and would be looked through many times.
-    gc.set_threshold(50_000)
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
 
 

@@ -237,6 +237,12 @@ def test_workers_take_the_callers_recursion_limit(monkeypatch):
     assert Job(depth, IntegerSum()).run([3000], engine="processes") == 3000
 
 
+def test_workers_collect_garbage_as_often_as_python_does():
+    """A mapper's cycles may hold open files."""
+    job = Job(lambda _: {gc.get_threshold()}, SetUnion())
+    assert job.run(range(4), engine="processes") == {gc.get_threshold()}
+
+
 def test_a_large_table_is_shipped():
     table = {number: number * 2 for number in range(50_000)}
     assert Job(lambda n: table[n], IntegerSum()).run(range(100), engine="processes") == 9900
