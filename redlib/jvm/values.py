@@ -1,13 +1,15 @@
 """Which of Python's values can go to Java and back."""
 
 import re
-from datetime import date, datetime, timezone
+from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
 from types import NoneType
 from typing import Any
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _ALWAYS = frozenset({NoneType, bool, int, float, bytes, date})
+_WIDEST_OFFSET = timedelta(hours=18)
+_LARGEST_EXPONENT = 2**31 - 1
 
 
 def returns_unchanged(value: Any) -> bool:
@@ -27,5 +29,14 @@ def returns_unchanged(value: Any) -> bool:
             return returns_unchanged("".join(value))
         return kinds <= _ALWAYS or all(map(returns_unchanged, value))
     if kind is datetime:
-        return not value.fold and type(value.tzinfo) in (timezone, type(None))
-    return kind in _ALWAYS or (kind is Decimal and value.is_finite())
+        return not value.fold and (value.tzinfo is None or _is_javas_offset(value.tzinfo))
+    if kind is Decimal:
+        return bool(value.is_finite() and abs(value.as_tuple().exponent) <= _LARGEST_EXPONENT)
+    return kind in _ALWAYS
+
+
+def _is_javas_offset(zone: object) -> bool:
+    if type(zone) is not timezone:
+        return False
+    offset = zone.utcoffset(None)
+    return abs(offset) <= _WIDEST_OFFSET and not offset.microseconds

@@ -93,6 +93,12 @@ class ClusterSuite(EngineSuite):
         with pytest.raises(EngineError, match=r"depends on order.*one class"):
             run(as_it_is, MapUnion(Last()), records, split_size=4)
 
+    def test_keys_past_the_range_of_javas_types(self, run):
+        zones = map(timezone, [timedelta(hours=19), timedelta(microseconds=1)])
+        keys = [*(datetime(2024, 1, 1, tzinfo=zone) for zone in zones), Decimal("1E+9999999999")]
+        for key in keys:
+            assert run(lambda _, key=key: (key, 1), MapUnion(Sum()), range(4)) == {key: 4}
+
     def test_one_key_whose_parts_fill_many_blocks(self, run):
         records = [("k", digit * 300_000) for digit in "01234"]
         reduction = MapUnion(Combine(lambda first, second: first + second))
