@@ -25,7 +25,7 @@ from redlib import (
     Sum,
     read_result,
 )
-from redlib.engines.spark import stages
+from redlib.engines.spark import stages, submission
 from redlib.engines.spark.code import shipped_code
 from tests.engines import mappers
 from tests.engines.scripts import run_script, wait_until_gone
@@ -126,6 +126,19 @@ def test_ctrl_c_stops_the_tasks(spark, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         Job(waiting, Count()).run([1], engine="spark")
     wait_until_gone(int(next(tmp_path.iterdir()).name))
+    assert Job(abs, Sum()).run([-2], engine="spark") == 2
+
+
+def test_ctrl_c_during_a_call_to_spark_stops_the_job(spark, monkeypatch):
+    def interrupt_a_call(monitor):
+        threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
+        spark._jvm.Thread.sleep(10_000)
+
+    monkeypatch.setattr(submission.Monitor, "wait", interrupt_a_call)
+    for _ in range(5):
+        with pytest.raises(KeyboardInterrupt):
+            Job(time.sleep, Count()).run([600], engine="spark")
+    monkeypatch.undo()
     assert Job(abs, Sum()).run([-2], engine="spark") == 2
 
 

@@ -36,7 +36,7 @@ class Submission:
 
     @contextmanager
     def submit(self, plan: Plan) -> Iterator[Iterator[Message]]:
-        with closing(shipped_code(self._context).new_driver()) as driver:
+        with _new_driver(self._context) as driver:
             stages = Stages(self._context, driver, self._run, plan, self._spool, self._engine)
             last = stages.build(self.tasks)
             driver.submit(last)
@@ -55,6 +55,21 @@ class Submission:
                     yield from messages.receive_all(file)
         finally:
             path.unlink(missing_ok=True)
+
+
+@contextmanager
+def _new_driver(context: Context) -> Iterator[Any]:
+    from py4j.protocol import Py4JNetworkError
+
+    driver = shipped_code(context).new_driver()
+    try:
+        yield driver
+    finally:
+        try:
+            driver.close()
+        except Py4JNetworkError:
+            # After Ctrl-C during a call, Py4J has the JVM drop its connections, even a new one.
+            driver.close()
 
 
 @contextmanager
