@@ -1,11 +1,7 @@
 """What a cluster's engine must do, beyond what every engine must."""
 
-import enum
 import math
 import os
-import threading
-from collections import namedtuple
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, timezone
 from decimal import Decimal
 from fractions import Fraction
@@ -34,41 +30,8 @@ from redlib.engines import find_engine
 from redlib.engines.cluster import output
 from redlib.jvm import JavaReduction
 from redlib.testing import same
+from tests.cluster.shipped import Alias, Cell, Level, Pair, as_it_is, counted
 from tests.engines.suite import EngineSuite, save
-
-Pair = namedtuple("Pair", "left right")
-
-
-@dataclass(frozen=True)
-class Cell:
-    row: int
-
-
-class Level(enum.IntEnum):
-    LOW = 1
-
-
-class Alias:
-    """Equal to a string, as only its own methods know."""
-
-    def __init__(self, text):
-        self.text = text
-
-    def __eq__(self, other):
-        return self.text == getattr(other, "text", other)
-
-    def __hash__(self):
-        return hash(self.text)
-
-
-def counted(line):
-    word, count = line.split()
-    yield word, int(count)
-
-
-def as_it_is(record):
-    with threading.Lock():  # This keeps it from compiling.
-        return record
 
 
 def mapped_in_python(report):
