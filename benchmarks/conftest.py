@@ -1,10 +1,13 @@
 """Runs RedLib and its peers side by side, checks that they agree, and reports the ratios."""
 
+import compileall
 import math
 from collections import defaultdict
 from collections.abc import Mapping
 
 import pytest
+
+import redlib
 
 _first_results = {}
 _medians = defaultdict(dict)
@@ -19,6 +22,12 @@ def agree(ours, theirs):
     if isinstance(ours, float):
         return math.isclose(ours, theirs, rel_tol=1e-9, abs_tol=1e-9)
     return ours == theirs
+
+
+@pytest.fixture(scope="session", autouse=True)
+def bytecode():
+    """pip compiles the peers as it installs them, but not a checkout."""
+    compileall.compile_dir(redlib.__path__[0], quiet=1)
 
 
 @pytest.fixture
