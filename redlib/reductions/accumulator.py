@@ -46,6 +46,10 @@ class Accumulator(Generic[V, R]):
     def state(self, state: Any) -> None:
         self._tally = Tally(self._own, state)
 
+    def key_count(self) -> int:
+        """How many keys an outermost `MapUnion` has, or else 0. It is quicker than `state`."""
+        return len(self._tally.state) if self._tally.depth else 0
+
     def add(self, *items: Any) -> None:
         """Add one value. Several items are one tuple: `add(key, value)`."""
         tally = self._tally

@@ -11,7 +11,6 @@ from weakref import WeakKeyDictionary
 
 from redlib.engines.serial import fold_slices
 from redlib.engines.slices import Pace, Slice, Slicer, split_size
-from redlib.reductions import MapUnion
 from redlib.sources.base import Batch, Chunk
 from redlib.sources.iterables import values_chunk
 
@@ -139,7 +138,7 @@ class Trial:
             records, mapping = records + len(piece), mapping + seconds
             if perf_counter() - began < wanted:
                 continue
-            new_keys = max(0, self._keys() - keys)  # This folds the values that wait, so is timed.
+            new_keys = max(0, self._keys() - keys)
             elapsed = perf_counter() - began
             yield _Window(elapsed, self._drawing, mapping, records, progress.done - done, new_keys)
             wanted = min(1.3 * elapsed, _LONGEST_WINDOW)
@@ -148,7 +147,7 @@ class Trial:
             records, mapping, self._drawing = 0, 0.0, 0.0
 
     def _keys(self) -> int:
-        return len(self._run.accumulator.state) if isinstance(self._run.reduction, MapUnion) else 0
+        return self._run.accumulator.key_count()
 
     def _timed(self, splits: Iterator[Split[Any]]) -> Iterator[Split[Any]]:
         began = perf_counter()
