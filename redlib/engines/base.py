@@ -93,6 +93,14 @@ class Run:
             merge_state(self.accumulator, self.reduction.load(saved))
             self._relieve()
 
+    @property
+    def has_spilled(self) -> bool:
+        return self.spill is not None and self.spill.has_begun
+
+    def result(self) -> Any:
+        """The result of `accumulator`, or None if `spill` has the rest and must finish it."""
+        return None if self.has_spilled else self.accumulator.result()
+
     def report(self, failure: Failure) -> None:
         """Raise a failing record's `JobError`, or give it to `on_error`."""
         error = failure.job_error()
@@ -166,7 +174,16 @@ class Engine(ABC):
         write_result(lambda: self.run(run), folder)
 
 
-class PythonEngine(Engine):
+class LocalEngine(Engine):
+    """An engine whose `run` lets a result that grows too large go to the run's `spill`."""
+
+    def write(self, run: Run, folder: str) -> None:
+        from redlib.engines.output.write import write_spilling
+
+        write_spilling(run, self.run, folder)
+
+
+class PythonEngine(LocalEngine):
     """An engine that leaves its work in the run's accumulator."""
 
     @abstractmethod
@@ -175,12 +192,7 @@ class PythonEngine(Engine):
 
     def run(self, run: Run) -> Any:
         self.fold(run)
-        return run.accumulator.result()
-
-    def write(self, run: Run, folder: str) -> None:
-        from redlib.engines.output.write import write_folded
-
-        write_folded(run, self.fold, folder)
+        return run.result()
 
 
 def usable_cores() -> int:

@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import time
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import chain, starmap
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from redlib.engines.base import Explanation, PythonEngine, Run
+from redlib.engines.base import Explanation, LocalEngine, Run
 from redlib.engines.compiled import compile_run
 from redlib.engines.errors import EngineError
 from redlib.jvm import kernel, runtime
 from redlib.jvm.kernel import KernelError, LocalRun, Mapped
-from redlib.reductions import MapUnion
 from redlib.sources.base import BadRecord, Batch, Chunk
 
 if TYPE_CHECKING:
@@ -32,7 +29,7 @@ _TABLE_BYTES = 32 << 20
 """For `job.write`: past this, a thread's keys go to Python, and from there to disk."""
 
 
-class Jvm(PythonEngine):
+class Jvm(LocalEngine):
     def __init__(self) -> None:
         self._compiled: tuple[Run, Program | Exception] | None = None
         self._plan: bytes | None = None
@@ -50,24 +47,13 @@ class Jvm(PythonEngine):
         return program, self._plan
 
     def run(self, run: Run) -> Any:
-        with self._mapped(run, table_bytes=None) as java:
-            return _finish(run, java)
-
-    def fold(self, run: Run) -> None:
-        bounded = isinstance(run.reduction, MapUnion)
-        with self._mapped(run, _TABLE_BYTES if bounded else None) as java:
-            run.merge_saved(java.save())
-
-    @contextmanager
-    def _mapped(self, run: Run, table_bytes: int | None) -> Iterator[LocalRun]:
-        """Java's side of the run, once every record has been mapped there or in Python."""
         program, plan = self.prepare(run)
         self._compiled = self._plan = None
-        java = LocalRun(plan, run.workers, table_bytes)
+        java = LocalRun(plan, run.workers, _TABLE_BYTES if run.spill else None)
         feeder = _Feeder(run, java, program.layout)  # It holds what Java reads, until the close.
         try:
             feeder.feed()
-            yield java
+            return _finish(run, java)
         except KernelError as error:
             raise EngineError(_describe(error)) from None
         finally:
@@ -178,7 +164,7 @@ class _Feeder:
 
 def _finish(run: Run, java: LocalRun) -> Any:
     """Finish in Java, which is quicker for many keys, unless Python holds what Java cannot."""
-    if java.load(run.reduction.save(run.accumulator.state)):
+    if not run.has_spilled and java.load(run.reduction.save(run.accumulator.state)):
         run.take_accumulator()
         try:
             return java.finish()
@@ -187,7 +173,7 @@ def _finish(run: Run, java: LocalRun) -> Any:
             if error.out_of_memory:
                 raise
     run.merge_saved(java.save())
-    return run.accumulator.result()
+    return run.result()
 
 
 def _describe(error: KernelError) -> str:

@@ -31,6 +31,7 @@ from redlib import (
     read_result,
 )
 from redlib.engines import jvm
+from redlib.engines.output import spill
 from redlib.jvm import javac
 from redlib.jvm.runtime import java_class
 from tests.engines.mappers import readings
@@ -222,11 +223,14 @@ def test_bytes_that_are_not_utf8_are_named(tmp_path):
         Job(readings, MapUnion(FloatAverage())).run(Lines(path), engine="jvm")
 
 
-def test_write_moves_keys_out_of_java_as_they_grow(tmp_path, monkeypatch):
-    monkeypatch.setattr(jvm, "_TABLE_BYTES", 20_000)
+@pytest.mark.parametrize(("keys_in_memory", "parts"), [(10_000, 1), (100, spill.BUCKETS)])
+def test_write_moves_keys_out_of_java_as_they_grow(keys_in_memory, parts, tmp_path, monkeypatch):
+    monkeypatch.setattr(jvm, "_TABLE_BYTES", 100_000)
+    monkeypatch.setattr(spill, "KEYS_IN_MEMORY", keys_in_memory)
     job = Job(lambda n: (n % 5000, 1), MapUnion(Count()))
     job.write(range(20_000), tmp_path / "out", engine="jvm", split_size=1000)
     assert dict(read_result(tmp_path / "out")) == dict.fromkeys(range(5000), 4)
+    assert len(list(tmp_path.glob("out/part-*"))) == parts
 
 
 @pytest.mark.parametrize("change", ["replace", "rewrite", "shorten", "remove"])

@@ -10,18 +10,13 @@ from typing import Any
 
 from redlib.engines.auto.candidates import JvmCandidate, PoolCandidate, is_large
 from redlib.engines.auto.trial import Trial
-from redlib.engines.base import Explanation, PythonEngine, Run
+from redlib.engines.base import Explanation, LocalEngine, Run
 
 
-class Auto(PythonEngine):
+class Auto(LocalEngine):
     def run(self, run: Run) -> Any:
         jvm = JvmCandidate(run)
-        return jvm.engine.run(run) if _leave_for(jvm, run) else run.accumulator.result()
-
-    def fold(self, run: Run) -> None:
-        jvm = JvmCandidate(run)
-        if _leave_for(jvm, run):
-            jvm.engine.fold(run)
+        return jvm.engine.run(run) if _leave_for(jvm, run) else run.result()
 
     def explain(self, run: Run) -> Explanation:
         jvm, pool = JvmCandidate(run), PoolCandidate(run)

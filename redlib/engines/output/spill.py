@@ -25,9 +25,13 @@ class Spill:
         self._folder = folder
         self._files: set[str] = set()
 
+    @property
+    def has_begun(self) -> bool:
+        return bool(self._files)
+
     def relieve(self) -> None:
         """Move the run's accumulator to disk, if it is large."""
-        if len(self._run.accumulator.state) >= KEYS_IN_MEMORY:
+        if self._run.accumulator.key_count() >= KEYS_IN_MEMORY:
             self._write_accumulator()
 
     def takes(self, saved: dict[Any, Any]) -> bool:
@@ -39,10 +43,7 @@ class Spill:
         return True
 
     def results(self) -> Iterator[Any]:
-        """The run's result, in pieces with no key in common."""
-        if not self._files:
-            yield self._run.accumulator.result()
-            return
+        """Once it has begun: the run's result, in pieces with no key in common."""
         self._write_accumulator()
         yield from map(self._merged, sorted(self._files))
         os.rmdir(self._folder)

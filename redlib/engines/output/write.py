@@ -25,15 +25,15 @@ def write_result(compute: Callable[[], Any], folder: str) -> None:
     write_results(lambda: [compute()], folder)
 
 
-def write_folded(run: Run, fold: Callable[[Run], None], folder: str) -> None:
-    """Write what `fold` leaves in the run's accumulator, in bounded memory for a `MapUnion`."""
+def write_spilling(run: Run, compute: Callable[[Run], Any], folder: str) -> None:
+    """Write the result of a local engine's `run`, in bounded memory for a `MapUnion`."""
 
     def results() -> Iterator[Any]:
         spill = Spill(run, os.path.join(folder, "_temporary"))
         if type(run.reduction) is MapUnion:
             run.spill = spill
-        fold(run)
-        yield from spill.results()
+        result = compute(run)
+        yield from spill.results() if spill.has_begun else [result]
 
     write_results(results, folder)
 
