@@ -55,9 +55,9 @@ def test_fresh(report, mapper, kind, rows):
     if "jvm" in engines(mapper, rows):
         runner(mapper, kind, data.weather(1000))(engine="jvm")  # Leaves its class in the cache.
     job = mapper, kind, data.weather(rows)
-    runs = {engine: first_call(engine, *job) for engine in engines(mapper, rows)}
-    assert len({keys for _, keys in runs.values()}) == 1
-    report({engine: seconds for engine, (seconds, _) in runs.items()})
+    runs = [(engine, *first_call(engine, *job)) for engine in 2 * engines(mapper, rows)]
+    assert len({keys for _, _, keys in runs}) == 1
+    report({name: min(time for each, time, _ in runs if each == name) for name, _, _ in runs})
 
 
 @pytest.mark.parametrize(("mapper", "kind", "rows"), CELLS)
