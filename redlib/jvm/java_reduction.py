@@ -57,7 +57,7 @@ class JavaReduction(BuiltIn[Any, _State, Any]):
         bridge = java_class("redlib.PythonBridge")
         bridge.search(_jpype_loader())
         if paths:
-            bridge.search(java_class("java.lang.String[]")(paths))
+            self._call(bridge.search, java_class("java.lang.String[]")(paths))
         java = self._call(java_class("redlib.Reductions").parseWide, spec)
         self._set(
             _java=java,

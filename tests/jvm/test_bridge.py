@@ -162,6 +162,22 @@ def test_a_java_reduction_nests_pickles_and_is_shared(user_classes):
     assert pickle.loads(pickle.dumps(shared.drain_accumulator())).result() == {"a": 6, "b": 5}
 
 
+def test_a_class_comes_from_the_path_that_is_given(user_classes, tmp_path):
+    copies = [shutil.copytree(user_classes, tmp_path / name) for name in "abc"]
+    for folder in [*copies, copies[0], user_classes]:
+        assert JavaReduction("Gcd()", folder).class_path == (str(folder),)
+
+
+def test_another_version_of_a_class_is_refused(user_classes, tmp_path):
+    JavaReduction("Gcd()", user_classes)
+    other = shutil.copytree(user_classes, tmp_path / "other")
+    (other / "Gcd.java").write_text(GCD.replace("return true", "return false"))
+    subprocess.run([tool("javac"), "-cp", CORE_JAR, "Gcd.java"], cwd=other, check=True)
+    with pytest.raises(ValueError, match="other has another version of Gcd"):
+        JavaReduction("Gcd()", other)
+    assert JavaReduction("Gcd()", user_classes).commutative
+
+
 def by_parity(number):
     yield number % 2, 6 * number
 

@@ -1,25 +1,72 @@
 package redlib;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Finds users' reductions through {@link ServiceLoader}. Only a listed class is ever made from a spec. */
 final class Providers {
     /** Loaders that Python has named, each under a key that keeps it from being added twice. */
-    static final Map<Object, ClassLoader> EXTRA_LOADERS = new ConcurrentHashMap<>();
+    private static final Map<Object, ClassLoader> LOADERS_BY_KEY = new HashMap<>();
+    /** The same, with the one that was named last first. */
+    private static volatile List<ClassLoader> extraLoaders = List.of();
 
     private Providers() {}
+
+    /** Looks in a loader from now on, before those that were named earlier. */
+    static synchronized void search(Object key, Supplier<ClassLoader> maker) {
+        ClassLoader loader = LOADERS_BY_KEY.get(key);
+        if (loader == null) {
+            loader = maker.get();
+            listed(loader).forEach(type -> refuseAnotherVersion(type, key));
+            LOADERS_BY_KEY.put(key, loader);
+        }
+        List<ClassLoader> order = new ArrayList<>(extraLoaders);
+        order.remove(loader);
+        order.add(0, loader);
+        extraLoaders = order;
+    }
+
+    /** A spec names a class and not its jar, so one name cannot stand for two versions. */
+    private static void refuseAnotherVersion(Class<?> type, Object key) {
+        String file = type.getName().replace('.', '/') + ".class";
+        for (ClassLoader earlier : extraLoaders) {
+            byte[] known = bytecode(earlier, file);
+            if (known != null && !Arrays.equals(known, bytecode(type.getClassLoader(), file))) {
+                throw new IllegalArgumentException(key + " has another version of " + type.getName()
+                        + " than the one that this process has loaded; rename the class, or start a new process");
+            }
+        }
+    }
+
+    private static byte[] bytecode(ClassLoader loader, String file) {
+        try (InputStream in = loader.getResourceAsStream(file)) {
+            return in == null ? null : in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Stream<Class<?>> listed(ClassLoader loader) {
+        return Stream.<Class<?>>of(Reduction.class, Aggregation.class)
+                .flatMap(service -> ServiceLoader.load(service, loader).stream())
+                .map(ServiceLoader.Provider::type);
+    }
 
     static Aggregation<?, ?, ?> create(Spec spec, List<Object> arguments) {
         Collection<Class<?>> found = named(spec.name);
@@ -44,14 +91,11 @@ final class Providers {
         List<ClassLoader> loaders = new ArrayList<>();
         loaders.add(Thread.currentThread().getContextClassLoader());
         loaders.add(Fold.class.getClassLoader());
-        loaders.addAll(EXTRA_LOADERS.values());
+        loaders.addAll(extraLoaders);
         Map<String, Class<?>> byFullName = new TreeMap<>();
         for (ClassLoader loader : loaders) {
-            for (Class<?> service : new Class<?>[] {Reduction.class, Aggregation.class}) {
-                ServiceLoader.load(service, loader).stream()
-                        .filter(provider -> provider.type().getSimpleName().equals(name))
-                        .forEach(provider -> byFullName.putIfAbsent(provider.type().getName(), provider.type()));
-            }
+            listed(loader).filter(type -> type.getSimpleName().equals(name))
+                    .forEach(type -> byFullName.putIfAbsent(type.getName(), type));
         }
         return byFullName.values();
     }

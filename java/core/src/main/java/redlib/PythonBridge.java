@@ -42,7 +42,7 @@ public final class PythonBridge {
 
     /** Makes {@link Reductions#parse} look for users' reductions in this loader too. */
     public static void search(ClassLoader loader) {
-        Providers.EXTRA_LOADERS.putIfAbsent(loader, loader);
+        Providers.search(loader, () -> loader);
     }
 
     /** Makes {@link Reductions#parse} look for users' reductions in these jars and folders too. */
@@ -51,8 +51,8 @@ public final class PythonBridge {
         for (int i = 0; i < paths.length; i++) {
             urls[i] = new File(paths[i]).toURI().toURL();
         }
-        Providers.EXTRA_LOADERS.computeIfAbsent(
-                String.join(File.pathSeparator, paths), key -> new URLClassLoader(urls, Fold.class.getClassLoader()));
+        Providers.search(
+                String.join(File.pathSeparator, paths), () -> new URLClassLoader(urls, Fold.class.getClassLoader()));
     }
 
     /** Returns the jars and folders that the users' reductions in a spec come from. */
