@@ -30,6 +30,10 @@ class Alias:
         return hash(self.text)
 
 
+class Token:
+    """Equal only to itself."""
+
+
 def counted(line):
     word, count = line.split()
     yield word, int(count)

@@ -30,7 +30,7 @@ from redlib.engines import find_engine
 from redlib.engines.cluster import output
 from redlib.jvm import JavaReduction
 from redlib.testing import same
-from tests.cluster.shipped import Alias, Cell, Level, Pair, as_it_is, counted
+from tests.cluster.shipped import Alias, Cell, Level, Pair, Token, as_it_is, counted
 from tests.engines.suite import EngineSuite, save
 
 
@@ -68,9 +68,6 @@ class ClusterSuite(EngineSuite):
         assert run(as_it_is, reduction, records, split_size=1) == reduction.reduce_all(records)
 
     def test_members_that_would_not_group_are_refused(self, run):
-        class Token:
-            pass
-
         token = Token()
         with pytest.raises(EngineError, match=r"Token.*__eq__"):
             run(lambda _: ("k", {token}), MapUnion(SetUnion()), [1, 2])
