@@ -1,7 +1,6 @@
 """`"auto"` beside the engines that it chooses from, as a first call and with everything warm."""
 
 import gc
-import math
 import subprocess
 import sys
 import time
@@ -64,7 +63,7 @@ def test_fresh(report, mapper, kind, rows):
 def test_warm(report, mapper, kind, rows):
     run = runner(mapper, kind, data.weather(rows))
     warm_up = runner(mapper, kind, data.weather(10_000))
-    seconds, totals = {}, set()
+    seconds, results = {}, set()
     for engine in engines(mapper, rows):
         warm_up(engine=engine)
     for engine in engines(mapper, rows):
@@ -74,8 +73,8 @@ def test_warm(report, mapper, kind, rows):
             began = time.perf_counter()
             result = run(engine=engine)
             times.append(time.perf_counter() - began)
-            totals.add((len(result), math.fsum(result.values())))
+            results.add(repr(sorted(result.items())))
             del result  # Or the garbage collector would charge it to the next engine.
         seconds[engine] = min(times)
-    assert len(totals) == 1
+    assert len(results) == 1
     report(seconds)
