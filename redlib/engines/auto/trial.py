@@ -131,23 +131,20 @@ class Trial:
     def _windows(self) -> Iterator[_Window]:
         """Fold the whole run, and stop to report at ever longer intervals."""
         progress, wanted = self._run.progress, _SHORTEST_WINDOW
-        began, done, keys = perf_counter(), progress.done, self._keys()
+        began, done, keys = perf_counter(), progress.done, self._run.accumulator.key_count()
         records, mapping = 0, 0.0
         for piece, seconds in fold_slices(self._run, self._slicer, self._pace):
             self._slice = piece if len(piece) else self._slice
             records, mapping = records + len(piece), mapping + seconds
             if perf_counter() - began < wanted:
                 continue
-            new_keys = max(0, self._keys() - keys)
+            new_keys = max(0, self._run.accumulator.key_count() - keys)
             elapsed = perf_counter() - began
             yield _Window(elapsed, self._drawing, mapping, records, progress.done - done, new_keys)
             wanted = min(1.3 * elapsed, _LONGEST_WINDOW)
             self._pace.seconds = min(wanted / 2, _LONGEST_SLICE)
-            began, done, keys = perf_counter(), progress.done, self._keys()
+            began, done, keys = perf_counter(), progress.done, self._run.accumulator.key_count()
             records, mapping, self._drawing = 0, 0.0, 0.0
-
-    def _keys(self) -> int:
-        return self._run.accumulator.key_count()
 
     def _timed(self, splits: Iterator[Split[Any]]) -> Iterator[Split[Any]]:
         began = perf_counter()

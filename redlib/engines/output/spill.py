@@ -36,7 +36,7 @@ class Spill:
 
     def takes(self, saved: dict[Any, Any]) -> bool:
         """Write a saved state that is bound for disk anyway, and so spare loading it."""
-        if len(saved) < KEYS_IN_MEMORY and not self._files:
+        if len(saved) < KEYS_IN_MEMORY and not self.has_begun:
             return False
         self._write_accumulator()
         self._write(saved)
@@ -61,7 +61,7 @@ class Spill:
 
     def _append(self, path: str, data: bytes) -> None:
         """What someone has removed is not made again, since the result would lack its values."""
-        if not self._files:
+        if not self.has_begun:
             os.mkdir(self._folder)
         with open(path, "r+b" if path in self._files else "xb") as file:
             file.seek(0, os.SEEK_END)
